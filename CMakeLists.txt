@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.25)
+project(BanditArena VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ARENA_BUILD_CLIENT "Build the arena program and the agents, which need LibTorch" ON)
+option(ARENA_BUILD_TESTS "Build the tests and benchmarks" OFF)
+set(ARENA_SANITIZE "" CACHE STRING "A list for -fsanitize, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# conda-forge's Abseil links only against code built with NDEBUG.
+add_compile_definitions(NDEBUG)
+if(ARENA_SANITIZE)
+  add_compile_options(-fsanitize=${ARENA_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${ARENA_SANITIZE})
+endif()
+
+include(common/cmake/targets.cmake)
+
+find_package(Protobuf CONFIG REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+# Only Boost's headers are used, and they come without a CMake package.
+find_path(BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
+add_library(boost_headers INTERFACE IMPORTED)
+target_include_directories(boost_headers INTERFACE ${BOOST_INCLUDE_DIR})
+
+add_subdirectory(proto)
+add_subdirectory(common)
+add_subdirectory(server)
+if(ARENA_BUILD_CLIENT)
+  add_subdirectory(client)
+endif()
+if(ARENA_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+arena_library(arena_core PUBLIC arena_common)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+
+namespace arena {
+
+// A view of one run's contexts for a batch of rounds, as the server sent them.
+struct ContextBatch {
+  std::uint32_t first_round;  // From 1.
+  std::size_t count;
+  std::span<const std::byte> data;  // [round][feature]; see FeatureReader.
+};
+
+// A learner that plays one run. The play loop calls Act and then Learn for each batch in turn.
+class Agent {
+ public:
+  virtual ~Agent() = default;
+
+  // Chooses an action for each context, and gives the probability that it had of being chosen.
+  virtual void Act(const ContextBatch& contexts, std::span<std::uint32_t> actions,
+                   std::span<double> probabilities) = 0;
+
+  virtual void Learn(const ContextBatch& contexts, std::span<const std::uint32_t> actions,
+                     std::span<const double> rewards) = 0;
+
+  // Finite figures for the leaderboard to show as self-reported. Called after the last round.
+  virtual std::map<std::string, double> Metrics() const { return {}; }
+};
+
+}  // namespace arena

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "arena/v1/arena.pb.h"
+#include "client/core/agent.h"
+#include "client/core/params.h"
+#include "common/random.h"
+
+namespace arena {
+
+// A kind of agent: what the play loop and the command line need to know about it.
+struct AgentSpec {
+  std::string name;
+  std::string summary;
+  // One named "batch" sets how many rounds are played between lessons; without it, that is 1.
+  std::vector<ParamSpec> params;
+  // The most runs worth playing in lockstep. Cheap agents share each round trip among many runs;
+  // costly ones gain more from spreading over cores.
+  int lockstep_runs = 1;
+  // Makes one run's agent, which must take all its randomness from the stream. Called from several
+  // threads at once. The task and parameters outlive the agent.
+  std::function<std::unique_ptr<Agent>(const v1::TaskSpec&, const Params&, RandomStream)> make;
+};
+
+}  // namespace arena

@@ -1,0 +1,107 @@
+#include "client/core/params.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <ranges>
+#include <utility>
+
+#include "common/error.h"
+
+namespace arena {
+namespace {
+
+std::optional<double> ParseNumber(std::string_view text, double min, double max) {
+  double value = 0;
+  // Adding 0 turns -0 into 0.
+  if (absl::SimpleAtod(text, &value) && value >= min && value <= max) return value + 0.0;
+  return std::nullopt;
+}
+
+std::string DescribeRange(double min, double max) {
+  constexpr double kLargest = std::numeric_limits<double>::max();
+  if (max < kLargest) return fmt::format(" from {} to {}", min, max);
+  return min > -kLargest ? fmt::format(" of at least {}", min) : "";
+}
+
+}  // namespace
+
+ParamSpec NumberParam(std::string name, double default_value, std::string help, double min,
+                      double max) {
+  return {std::move(name), fmt::to_string(default_value), std::move(help),
+          [min, max](std::string_view text) {
+            const std::optional<double> value = ParseNumber(text, min, max);
+            if (!value) throw InvalidArgument("expected a number{}", DescribeRange(min, max));
+            return fmt::to_string(*value);
+          }};
+}
+
+ParamSpec IntegerParam(std::string name, int default_value, std::string help, int min, int max) {
+  return {std::move(name), fmt::to_string(default_value), std::move(help),
+          [min, max](std::string_view text) {
+            const std::optional<double> value = ParseNumber(text, min, max);
+            if (!value || *value != std::floor(*value)) {
+              throw InvalidArgument("expected a whole number{}", DescribeRange(min, max));
+            }
+            return fmt::to_string(static_cast<int>(*value));
+          }};
+}
+
+ParamSpec FlagParam(std::string name, bool default_value, std::string help) {
+  return {std::move(name), fmt::to_string(default_value), std::move(help),
+          [](std::string_view text) {
+            bool value = false;
+            if (!absl::SimpleAtob(text, &value)) throw InvalidArgument("expected true or false");
+            return fmt::to_string(value);
+          }};
+}
+
+ParamSpec ChoiceParam(std::string name, std::vector<std::string> choices, std::string help) {
+  std::string default_value = choices.front();
+  return {std::move(name), std::move(default_value), std::move(help),
+          [choices = std::move(choices)](std::string_view text) {
+            std::string value = absl::AsciiStrToLower(text);
+            if (std::ranges::find(choices, value) == choices.end()) {
+              throw InvalidArgument("expected one of {}", fmt::join(choices, ", "));
+            }
+            return value;
+          }};
+}
+
+Params::Params(std::span<const ParamSpec> specs, const ParamValues& given) {
+  for (const ParamSpec& spec : specs) values_[spec.name] = spec.default_value;
+  for (const auto& [name, text] : given) {
+    const auto spec = std::ranges::find(specs, absl::AsciiStrToLower(name), &ParamSpec::name);
+    if (spec == specs.end()) {
+      throw InvalidArgument("unknown parameter {:?}; valid ones: {}", name,
+                            fmt::join(std::views::keys(values_), ", "));
+    }
+    try {
+      values_[spec->name] = spec->canonical(text);
+    } catch (const Error& error) {
+      throw InvalidArgument("bad value {:?} for {}: {}", text, spec->name, error.what());
+    }
+  }
+}
+
+const std::string& Params::Text(std::string_view name) const {
+  const auto found = values_.find(name);
+  if (found == values_.end()) {
+    throw Error(ErrorCode::kInternal, "the agent reads {:?} but does not declare it", name);
+  }
+  return found->second;
+}
+
+double Params::Number(std::string_view name) const {
+  double value = 0;
+  if (!absl::SimpleAtod(Text(name), &value)) {
+    throw Error(ErrorCode::kInternal, "the agent reads {:?} as a number, which it is not", name);
+  }
+  return value;
+}
+
+}  // namespace arena

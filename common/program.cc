@@ -1,0 +1,40 @@
+#include "common/program.h"
+
+#include <cerrno>
+#include <fstream>
+#include <sstream>
+#include <system_error>
+
+#include "common/error.h"
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+namespace arena {
+
+std::string_view Version() { return ARENA_VERSION; }
+
+std::filesystem::path ProgramDirectory() {
+  return std::filesystem::canonical("/proc/self/exe").parent_path();
+}
+
+void KeepFreedMemory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 5 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+#endif
+}
+
+std::string ReadFile(const std::filesystem::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    throw InvalidArgument("cannot read {}: {}", path.string(),
+                          std::generic_category().message(errno));
+  }
+  std::ostringstream contents;
+  contents << file.rdbuf();
+  return std::move(contents).str();
+}
+
+}  // namespace arena

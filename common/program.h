@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace arena {
+
+std::string_view Version();
+
+// The folder that holds the running program.
+std::filesystem::path ProgramDirectory();
+
+// Keeps freed memory for reuse: large messages otherwise cost a page fault for every 4 KiB.
+void KeepFreedMemory();
+
+// A whole file, such as a certificate. Throws an Error that names the path.
+std::string ReadFile(const std::filesystem::path& path);
+
+}  // namespace arena

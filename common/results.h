@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "arena/v1/arena.pb.h"
+#include "common/statistics.h"
+
+namespace arena {
+
+// The per-run regrets that a result sums up.
+Sample RegretSample(const v1::Result& result);
+
+// Adds the runs of `part` to `total`, which may be empty. Both must be of one task and setting, and
+// either both or neither must have curves. Rounding depends on the order of the parts.
+void MergeResult(const v1::Result& part, v1::Result& total);
+
+// "batch=16 eps=0.03": sorted by name.
+std::string FormatParams(const google::protobuf::Map<std::string, std::string>& params);
+
+// Protobuf's JSON mapping, with field names as declared and default values printed.
+std::string ToJson(const google::protobuf::Message& message);
+
+}  // namespace arena

@@ -1,0 +1,47 @@
+name: bandit-arena
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Building
+  - binutils=2.46.1
+  - ccache=4.14
+  - cmake=4.4.4
+  - cxx-compiler=2.0.0
+  - gxx=15.3.0
+  - mold=2.40.4
+  - ninja=1.13.2
+  - nodejs=24.16.0
+  - pkg-config=0.29.2
+  # Both programs
+  - cli11=2.7.2
+  - fmt=12.1.0
+  - libboost-headers=1.91.0
+  - libgrpc=1.83.1
+  - libprotobuf=7.35.1
+  - libsodium=1.0.22
+  - spdlog=1.17.0
+  # The server
+  - cpp-httplib=0.43.2
+  - libduckdb-devel=0.10.3
+  - prometheus-cpp=1.3.0
+  - sqlitecpp=3.3.3
+  - tomlplusplus=3.3.0
+  - zlib=1.3.2
+  - zstd=1.5.7
+  # The client
+  - eigen=5.0.1
+  - indicators=2.3
+  - libhwy=1.4.0
+  - libtorch=2.13.0=cpu_generic*
+  - plplot=5.15.0
+  # Tests and lint
+  - buf=1.66.0
+  - clang-22=22.1.5
+  - clang-tools=22.1.0
+  - grpcurl=1.9.3
+  - gtest=1.17.0
+  - python=3.12.15
+  - rapidcheck=2023.4.13
+  - shellcheck=0.11.0
+  - uv=0.12.21

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "server/env/task.h"
+
+namespace arena {
+
+// Throws an Error that names the file, the line and the cause.
+std::shared_ptr<const Task> LoadTask(const TaskSource& source);
+
+// The task files in `built_in_directory`, then `files`. One of `files` replaces a built-in task of
+// the same name; two of them with one name are an error.
+std::vector<std::shared_ptr<const Task>> LoadTasks(const std::filesystem::path& built_in_directory,
+                                                   std::span<const std::filesystem::path> files);
+
+}  // namespace arena

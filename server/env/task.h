@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "arena/v1/arena.pb.h"
+#include "common/crypto.h"
+
+namespace arena {
+
+using Action = std::uint16_t;
+
+// Stands for the average over all actions, in the rounds that an agent left unplayed.
+inline constexpr Action kRandomPlay = std::numeric_limits<Action>::max();
+
+// The truth about one played round. Of this, the agent sees only `observed`.
+struct Outcome {
+  double observed;  // The reward, with noise.
+  double expected;  // The chosen action's mean reward.
+  double best;      // The highest mean reward of any action.
+  double random;    // The mean reward of uniformly random play.
+  double optimal;   // 1 for a best action, else 0; for kRandomPlay, the share of best actions.
+  int phase;        // From 0. Every phase has at least one round in every run.
+};
+
+// One pass through a task's rounds: a pure function of the task, the key and the actions, however
+// the rounds are cut into calls. Contexts and noise do not depend on the actions. Not thread-safe.
+class Run {
+ public:
+  virtual ~Run() = default;
+
+  // Writes the contexts of the next `count` rounds, without advancing.
+  virtual void Show(std::uint32_t count, std::span<std::byte> contexts) = 0;
+
+  // These two advance by one round for each action; the caller checks the actions' range.
+  virtual void Play(std::span<const Action> actions, std::span<double> rewards) = 0;
+  virtual void Judge(std::span<const Action> actions, std::span<Outcome> outcomes) = 0;
+};
+
+// A task file as it was read: enough to load the task again while its data files are unchanged.
+struct TaskSource {
+  std::filesystem::path path;  // Absolute.
+  std::string text;
+};
+
+// An immutable, thread-safe problem. It must outlive its runs.
+class Task {
+ public:
+  virtual ~Task() = default;
+
+  virtual const v1::TaskSpec& spec() const = 0;
+  virtual const TaskSource& source() const = 0;
+  virtual int num_phases() const = 0;
+  // The size of one context.
+  virtual std::size_t context_bytes() const = 0;
+
+  virtual std::unique_ptr<Run> NewRun(const Key& key) const = 0;
+};
+
+}  // namespace arena

@@ -1,0 +1,8 @@
+find_package(GTest CONFIG REQUIRED)
+
+add_subdirectory(common)
+add_subdirectory(server)
+if(ARENA_BUILD_CLIENT)
+  add_subdirectory(client)
+endif()
+add_subdirectory(bench)

@@ -1,0 +1,1 @@
+arena_test(core_test arena_core)

@@ -1,0 +1,1 @@
+arena_test(common_test arena_common)
