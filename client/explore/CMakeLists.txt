@@ -1,0 +1,1 @@
+arena_library(arena_explore PUBLIC arena_common)

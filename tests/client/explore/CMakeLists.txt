@@ -1,0 +1,1 @@
+arena_test(explore_test arena_explore)
