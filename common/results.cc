@@ -17,7 +17,7 @@ double Blend(double total, double part, double share) { return total + (part - t
 template <typename T>
 void BlendAll(const google::protobuf::RepeatedField<T>& part, double share,
               google::protobuf::RepeatedField<T>& total) {
-  total.Resize(part.size(), 0);
+  if (total.size() != part.size()) throw InvalidArgument("these results are of different tasks");
   std::ranges::transform(total, part, total.begin(),
                          [share](T a, T b) { return static_cast<T>(Blend(a, b, share)); });
 }
