@@ -1,0 +1,160 @@
+"""Everything that a server offers."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any, TypeVar
+
+import grpc
+
+from bandit_arena import proto
+from bandit_arena.connection import Connection
+from bandit_arena.log import Log, read_log
+from bandit_arena.match import Match
+from bandit_arena.records import entry_record
+from bandit_arena.session import Session
+
+Request = TypeVar("Request")
+Reply = TypeVar("Reply")
+Page = TypeVar("Page", proto.GetLeaderboardResponse, proto.GetEntryResponse)
+
+DEFAULT_TASK = "mnist-switch"
+
+
+class Client:
+    """A connection to one server. Thread-safe; any number of matches may share it.
+
+    Args:
+        server: "HOST:PORT". Default: ARENA_SERVER, or else 127.0.0.1:50051.
+        token: Default: ARENA_TOKEN.
+        ca: A PEM file of certificates to trust, which turns TLS on. Default: ARENA_CA.
+        tls: Use TLS with the public roots. Default: whether ARENA_TLS is 1.
+        cleartext_token: Allow a token without TLS off loopback. Default: whether
+            ARENA_CLEARTEXT_TOKEN is 1.
+        connect_timeout: Seconds to wait for a server that is still starting.
+        reconnect_timeout: Seconds for which a match tries to resume after losing its connection.
+    """
+
+    def __init__(
+        self,
+        server: str | None = None,
+        *,
+        token: str | None = None,
+        ca: str | os.PathLike[str] | None = None,
+        tls: bool | None = None,
+        cleartext_token: bool | None = None,
+        connect_timeout: float = 10,
+        reconnect_timeout: float = 600,
+    ) -> None:
+        self._connection = Connection(
+            server,
+            token=token,
+            ca=ca,
+            tls=tls,
+            cleartext_token=cleartext_token,
+            connect_timeout=connect_timeout,
+            reconnect_timeout=reconnect_timeout,
+        )
+        self._stub = self._connection.stub
+
+    def play(
+        self,
+        task: str = DEFAULT_TASK,
+        *,
+        agent: str,
+        params: Mapping[str, object] | None = None,
+        batch_size: int | None = None,
+        runs: int | None = None,
+        ranked: bool = False,
+        seed: int | None = None,
+        first_run: int = 0,
+        standardize: bool = False,
+    ) -> Match:
+        """Starts a match, which is practice unless `ranked`.
+
+        Args:
+            task: One of `tasks()`.
+            agent: With `params`, it names the entry that a ranked match adds to.
+            params: The agent's settings; values are sent as `str` writes them.
+            batch_size: Rounds shown at a time. If given, arrays have an axis for the round.
+            runs: Runs played in lockstep. If given, arrays start with an axis for the run.
+            ranked: Count the match on the leaderboard, even if it is left unfinished.
+            seed: Makes a practice match reproducible. Default: a random one.
+            first_run: The first run's number under `seed`.
+            standardize: Give contexts as float32, less the task's mean and over its deviation.
+        """
+        if ranked and seed is not None:
+            raise ValueError("a ranked match takes no seed: the server draws secret keys")
+        for name, count in ("batch_size", batch_size), ("runs", runs):
+            if count is not None and count < 1:
+                raise ValueError(f"{name} must be at least 1, not {count}")
+        if not ranked and seed is None:
+            seed = secrets.randbits(63)
+        start = proto.Start(
+            task=task,
+            agent=agent,
+            params={name: str(value) for name, value in (params or {}).items()},
+            batch_size=batch_size or 1,
+            runs=runs or 1,
+            seed=seed,
+            first_run=first_run,
+        )
+        session = Session(self._connection, start)
+        batched = batch_size is not None
+        return Match(session, seed=seed, runs=runs, batched=batched, standardize=standardize)
+
+    def tasks(self) -> dict[str, proto.TaskSpec]:
+        """The server's tasks by name."""
+        reply = self._call(self._stub.ListTasks, proto.ListTasksRequest())
+        return {task.name: task for task in reply.tasks}
+
+    def leaderboard(self, task: str = DEFAULT_TASK) -> list[dict[str, Any]]:
+        """A task's entries, best first, as records that `pandas.DataFrame` takes."""
+        pages = self._pages(self._stub.GetLeaderboard, proto.GetLeaderboardRequest(task=task))
+        return [entry_record(entry) for page in pages for entry in page.entries]
+
+    def entry(self, entry_id: int) -> proto.Entry:
+        """The entry with a leaderboard record's `id`, with its curves, scores and match ids."""
+        first, *others = self._pages(self._stub.GetEntry, proto.GetEntryRequest(id=entry_id))
+        for page in others:
+            first.entry.result.scores.extend(page.entry.result.scores)
+            first.entry.result.match_ids.extend(page.entry.result.match_ids)
+        return first.entry
+
+    def export(self, match_id: str, *, standardize: bool = False) -> Log:
+        """Replays a finished match."""
+        request = proto.ExportMatchRequest(match_id=match_id)
+        parts = partial(self._stub.ExportMatch, request, metadata=self._connection.metadata)
+        return self._connection.retry(
+            lambda: read_log(parts(), standardize), self._connection.connect_timeout
+        )
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Client:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _call(
+        self, method: grpc.UnaryUnaryMultiCallable[Request, Reply], request: Request
+    ) -> Reply:
+        call = partial(method, request, metadata=self._connection.metadata)
+        return self._connection.retry(call, self._connection.connect_timeout)
+
+    def _pages(
+        self,
+        method: grpc.UnaryUnaryMultiCallable[Any, Page],
+        request: proto.GetLeaderboardRequest | proto.GetEntryRequest,
+    ) -> Iterator[Page]:
+        while True:
+            page = self._call(method, request)
+            yield page
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token

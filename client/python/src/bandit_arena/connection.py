@@ -1,0 +1,119 @@
+"""Opens a channel safely, and retries calls while the server is away."""
+
+import ipaddress
+import os
+import random
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import grpc
+
+from bandit_arena import proto
+from bandit_arena.errors import ArenaError
+
+T = TypeVar("T")
+
+DEFAULT_SERVER = "127.0.0.1:50051"
+
+_FIRST_PAUSE = 0.02
+_LONGEST_PAUSE = 1.0
+_CHANNEL_OPTIONS = {
+    # The server's own keepalive settings.
+    "grpc.keepalive_time_ms": 20_000,
+    "grpc.keepalive_timeout_ms": 20_000,
+    "grpc.http2.ping_timeout_ms": 20_000,
+    "grpc.http2.max_pings_without_data": 0,
+    "grpc.initial_reconnect_backoff_ms": 100,
+    "grpc.max_reconnect_backoff_ms": 1_000,
+    # Despite its name, this bounds one attempt to connect.
+    "grpc.min_reconnect_backoff_ms": 5_000,
+    # A new client must not inherit another one's backoff.
+    "grpc.use_local_subchannel_pool": 1,
+}
+# The transport reports a cut as any of the first three; the last ends a stream that sat idle.
+_TRANSIENT = {
+    grpc.StatusCode.UNAVAILABLE,
+    grpc.StatusCode.CANCELLED,
+    grpc.StatusCode.UNKNOWN,
+    grpc.StatusCode.DEADLINE_EXCEEDED,
+}
+
+
+def is_loopback(address: str) -> bool:
+    """Whether "HOST:PORT" names this machine by `localhost` or a loopback address."""
+    host = address.rpartition(":")[0]
+    try:
+        return host == "localhost" or ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return False
+
+
+class Connection:
+    """A channel and its credentials. Thread-safe. `Client` describes the arguments."""
+
+    def __init__(
+        self,
+        server: str | None,
+        *,
+        token: str | None,
+        ca: str | os.PathLike[str] | None,
+        tls: bool | None,
+        cleartext_token: bool | None,
+        connect_timeout: float,
+        reconnect_timeout: float,
+    ) -> None:
+        self.address = server or os.environ.get("ARENA_SERVER") or DEFAULT_SERVER
+        token = (os.environ.get("ARENA_TOKEN", "") if token is None else token).strip()
+        ca = os.environ.get("ARENA_CA") if ca is None else ca
+        tls = bool(ca) or _switch(tls, "ARENA_TLS")
+        local = is_loopback(self.address)
+        if not (token.isascii() and token.isprintable()):
+            raise ValueError("the token must be printable ASCII")
+        if token and not (tls or local or _switch(cleartext_token, "ARENA_CLEARTEXT_TOKEN")):
+            raise ValueError(
+                f"refusing to send a token in clear text to {self.address}: set ARENA_CA or "
+                "ARENA_TLS=1 for TLS, or ARENA_CLEARTEXT_TOKEN=1 on a network that you trust"
+            )
+
+        options = [*_CHANNEL_OPTIONS.items(), ("grpc.enable_http_proxy", int(not local))]
+        if tls:
+            credentials = grpc.ssl_channel_credentials(Path(ca).read_bytes() if ca else None)
+            self._channel = grpc.secure_channel(self.address, credentials, options)
+        else:
+            self._channel = grpc.insecure_channel(self.address, options)
+        self.stub = proto.ArenaServiceStub(self._channel)
+        self.metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        self.connect_timeout = connect_timeout
+        self.reconnect_timeout = reconnect_timeout
+
+    def retry(self, call: Callable[[], T], patience: float) -> T:
+        """Repeats a call with backoff, for `patience` seconds from its first transient failure."""
+        deadline = None
+        pause = _FIRST_PAUSE
+        while True:
+            try:
+                return call()
+            except grpc.RpcError as error:
+                code, details = error.code(), error.details() or error.code().name
+            if code not in _TRANSIENT:
+                raise ArenaError(details, code)
+            deadline = deadline or time.monotonic() + patience
+            left = deadline - time.monotonic()
+            if left <= 0:
+                raise ArenaError(
+                    f"no answer from arena-server at {self.address} in {patience:g} s: {details}",
+                    grpc.StatusCode.UNAVAILABLE,
+                )
+            # Jitter keeps a class from returning all at once. It must not come from the global
+            # generator, which the agent may have seeded.
+            time.sleep(min(left, pause * random.SystemRandom().uniform(0.5, 1)))
+            pause = min(2 * pause, _LONGEST_PAUSE)
+
+    def close(self) -> None:
+        self._channel.close()
+
+
+def _switch(value: bool | None, variable: str) -> bool:
+    return os.environ.get(variable) == "1" if value is None else value
