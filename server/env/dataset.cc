@@ -1,0 +1,148 @@
+#include "server/env/dataset.h"
+
+#include <absl/strings/match.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <numeric>
+#include <span>
+#include <utility>
+
+#include "common/crypto.h"
+#include "server/env/idx.h"
+#include "server/env/limits.h"
+
+namespace arena {
+namespace {
+
+std::string ClassName(const Setting& item) {
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  return item.IsText() ? item.Text() : fmt::format("{}", item.Number(-kLargest, kLargest));
+}
+
+std::uint32_t FindClass(const Setting& item, std::span<const std::string> classes) {
+  constexpr std::size_t kMostShown = 20;
+  const std::string name = ClassName(item);
+  auto found = std::ranges::find(classes, name);
+  if (found == classes.end()) {
+    found = std::ranges::find_if(
+        classes, [&](const std::string& other) { return absl::EqualsIgnoreCase(other, name); });
+  }
+  if (found != classes.end()) return found - classes.begin();
+  throw item.Problem("no example has the label {:?}; the data's labels include {}", name,
+                     classes.first(std::min(classes.size(), kMostShown)));
+}
+
+// The class that each action stands for.
+std::vector<std::uint32_t> ChooseClasses(const Setting& data,
+                                         std::span<const std::string> classes) {
+  const auto list = data.Find("classes");
+  const std::vector<Setting> items = list ? list->List() : std::vector<Setting>();
+  const std::size_t count = list ? items.size() : classes.size();
+  if (count < 2 || count > kMaxActions) {
+    throw list.value_or(data).Problem("a task needs from 2 to {} classes, but this has {}",
+                                      kMaxActions, count);
+  }
+  std::vector<std::uint32_t> chosen;
+  for (std::uint32_t action = 0; action < count; ++action) {
+    const std::uint32_t index = list ? FindClass(items[action], classes) : action;
+    if (std::ranges::find(chosen, index) != chosen.end()) {
+      throw items[action].Problem("classes names {:?} twice", classes[index]);
+    }
+    chosen.push_back(index);
+  }
+  return chosen;
+}
+
+// Works in place, so that a large data set is never held twice.
+Dataset ChooseExamples(const Setting& data, std::uint32_t per_class, Examples examples) {
+  const std::vector<std::uint32_t> chosen = ChooseClasses(data, examples.classes);
+  std::vector<std::uint16_t> action_of(examples.classes.size());
+  std::vector<std::uint32_t> wanted(examples.classes.size(), 0);
+  for (std::size_t action = 0; action < chosen.size(); ++action) {
+    action_of[chosen[action]] = action;
+    wanted[chosen[action]] = per_class > 0 ? per_class : kMaxExamples;
+  }
+
+  Dataset dataset{.format = examples.format,
+                  .features = std::move(examples.features),
+                  .num_classes = static_cast<std::uint32_t>(chosen.size())};
+  const std::size_t width = dataset.format.Bytes();
+  for (std::size_t example = 0; example < examples.labels.size(); ++example) {
+    const std::uint32_t label = examples.labels[example];
+    if (wanted[label] == 0) continue;
+    --wanted[label];
+    std::memmove(&dataset.features[dataset.labels.size() * width],
+                 &dataset.features[example * width], width);
+    dataset.labels.push_back(action_of[label]);
+  }
+  for (const std::uint32_t label : chosen) {
+    if (per_class == 0 || wanted[label] == 0) continue;
+    throw data.Get("per_class")
+        .Problem("per_class is {}, but class {:?} has only {} examples", per_class,
+                 examples.classes[label], per_class - wanted[label]);
+  }
+  dataset.features.resize(dataset.labels.size() * width);
+  if (dataset.features.size() < dataset.features.capacity() / 2) dataset.features.shrink_to_fit();
+  return dataset;
+}
+
+// Measuring from the first example keeps the sums small, and a constant feature's deviation at 0.
+template <typename Feature>
+void MeasureFeatures(Dataset& dataset) {
+  const std::size_t width = dataset.format.NumFeatures();
+  std::vector<Feature> first(width);
+  std::vector<Feature> row(width);
+  std::vector<double> sums(width);
+  std::vector<double> squares(width);
+  std::memcpy(first.data(), dataset.features.data(), width * sizeof(Feature));
+  for (std::size_t at = 0; at < dataset.features.size(); at += width * sizeof(Feature)) {
+    std::memcpy(row.data(), &dataset.features[at], width * sizeof(Feature));
+    for (std::size_t i = 0; i < width; ++i) {
+      const double offset = static_cast<double>(row[i]) - first[i];
+      sums[i] += offset;
+      squares[i] += offset * offset;
+    }
+  }
+  const auto count = static_cast<double>(dataset.labels.size());
+  for (std::size_t i = 0; i < width; ++i) {
+    const double mean = sums[i] / count;
+    const double variance = std::max(0.0, squares[i] / count - mean * mean);
+    dataset.format.mean.push_back(static_cast<float>(first[i] + mean));
+    dataset.format.deviation.push_back(static_cast<float>(std::sqrt(variance)));
+  }
+}
+
+std::string Digest(const Dataset& dataset) {
+  return fmt::format("{} {} {} {}", dataset.format.floats ? "float32" : "uint8",
+                     fmt::join(dataset.format.shape, "x"), ToHex(Hash(dataset.features)),
+                     ToHex(Hash(std::as_bytes(std::span(dataset.labels)))));
+}
+
+}  // namespace
+
+std::shared_ptr<const Dataset> DatasetCache::Load(const Setting& data) {
+  data.AllowKeys({"images", "labels", "classes", "per_class"});
+  const std::filesystem::path images = data.Get("images").File();
+  const std::filesystem::path labels = data.Get("labels").File();
+  const std::uint32_t per_class = data.IntegerOr("per_class", 0, 1, kMaxExamples);
+  std::string request = fmt::format("{:?} {:?} {}", images.string(), labels.string(), per_class);
+  if (const auto classes = data.Find("classes")) {
+    request += " classes";
+    for (const Setting& item : classes->List()) request += fmt::format(" {:?}", ClassName(item));
+  }
+
+  std::shared_ptr<const Dataset>& loaded = loaded_[request];
+  if (!loaded) {
+    Dataset dataset = ChooseExamples(data, per_class, ReadIdxExamples(images, labels));
+    (dataset.format.floats ? MeasureFeatures<float> : MeasureFeatures<std::uint8_t>)(dataset);
+    dataset.digest = Digest(dataset);
+    loaded = std::make_shared<const Dataset>(std::move(dataset));
+  }
+  return loaded;
+}
+
+}  // namespace arena

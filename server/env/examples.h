@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/env/context_format.h"
+
+namespace arena {
+
+// Labelled examples, as a reader found them in the user's files.
+struct Examples {
+  ContextFormat format;               // Without the mean and deviation.
+  std::vector<std::byte> features;    // [example][feature]; floats are finite.
+  std::vector<std::uint32_t> labels;  // Indices into `classes`.
+  // Sorted: by value if all are numbers, which are then spelt as fmt spells a double.
+  std::vector<std::string> classes;
+};
+
+}  // namespace arena

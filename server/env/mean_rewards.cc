@@ -1,0 +1,22 @@
+#include "server/env/mean_rewards.h"
+
+#include "server/env/limits.h"
+
+namespace arena {
+
+MeanRewards MeanRewards::Read(const Setting& list, std::size_t num_actions) {
+  std::vector<double> values;
+  for (const Setting& item : list.List()) values.push_back(item.Number(-kMaxReward, kMaxReward));
+  if (values.size() != num_actions) {
+    throw list.Problem("rewards needs {} numbers, one for each action, but has {}", num_actions,
+                       values.size());
+  }
+  return MeanRewards(std::move(values));
+}
+
+double MeanRewards::ShareOfBest() const {
+  return static_cast<double>(std::ranges::count(values_, best_)) /
+         static_cast<double>(values_.size());
+}
+
+}  // namespace arena

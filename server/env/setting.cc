@@ -1,0 +1,142 @@
+#include "server/env/setting.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <system_error>
+
+#define TOML_ENABLE_FORMATTERS 0
+#include <toml++/toml.h>
+
+namespace arena {
+namespace {
+
+std::optional<double> NumberIn(const toml::node& node) {
+  if (const auto* integer = node.as_integer()) return static_cast<double>(integer->get());
+  if (const auto* real = node.as_floating_point()) return real->get();
+  return std::nullopt;
+}
+
+std::string Describe(const toml::node& node) {
+  if (const auto number = NumberIn(node)) return fmt::format("{}", *number);
+  if (const auto* text = node.as_string()) return fmt::format("the text {:.60?}", text->get());
+  if (const auto* flag = node.as_boolean()) return fmt::format("{}", flag->get());
+  if (node.is_array()) return "a list";
+  return node.is_table() ? "a table" : "a date or time";
+}
+
+}  // namespace
+
+struct Setting::Node {
+  std::shared_ptr<const toml::table> file;  // Owns `value`.
+  const toml::node& value;
+  std::string key;  // Empty for the whole file.
+};
+
+Setting::Setting(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
+
+Setting Setting::Parse(const std::filesystem::path& path, std::string_view text) {
+  try {
+    const auto file = std::make_shared<const toml::table>(toml::parse(text, path.string()));
+    return Setting({file, *file, ""});
+  } catch (const toml::parse_error& error) {
+    throw InvalidArgument("{}, line {}: not valid TOML: {}", path.string(),
+                          error.source().begin.line, error.description());
+  }
+}
+
+void Setting::AllowKeys(const std::vector<std::string_view>& keys) const {
+  if (!node_->value.is_table()) throw Expected("a table of keys");
+  for (const auto& [key, value] : *node_->value.as_table()) {
+    if (std::ranges::find(keys, key.str()) != keys.end()) continue;
+    throw Get(key).Problem("unknown key {:?}{}; valid ones: {}", key.str(),
+                           node_->key.empty() ? "" : " in " + node_->key, fmt::join(keys, ", "));
+  }
+}
+
+std::optional<Setting> Setting::Find(std::string_view key) const {
+  if (!node_->value.is_table()) throw Expected("a table of keys");
+  const toml::node* value = node_->value.as_table()->get(key);
+  if (value == nullptr) return std::nullopt;
+  return Setting({node_->file, *value, std::string(key)});
+}
+
+Setting Setting::Get(std::string_view key) const {
+  if (const auto setting = Find(key)) return *setting;
+  throw Problem("{} needs the key {}", node_->key.empty() ? "a task" : node_->key, key);
+}
+
+bool Setting::IsList() const { return node_->value.is_array(); }
+
+bool Setting::IsText() const { return node_->value.is_string(); }
+
+std::vector<Setting> Setting::List() const {
+  if (node_->value.is_table()) throw Expected(fmt::format("a list, or [[{}]]", node_->key));
+  if (!IsList()) throw Expected("a list in square brackets");
+  std::vector<Setting> items;
+  for (const toml::node& item : *node_->value.as_array()) {
+    items.push_back(Setting({node_->file, item, node_->key}));
+  }
+  return items;
+}
+
+std::uint32_t Setting::Integer(std::uint32_t min, std::uint32_t max) const {
+  const auto number = NumberIn(node_->value);
+  if (number && *number >= min && *number <= max && *number == std::floor(*number)) {
+    return static_cast<std::uint32_t>(*number);
+  }
+  throw Expected(fmt::format("a whole number from {} to {}", min, max));
+}
+
+double Setting::Number(double min, double max) const {
+  const auto number = NumberIn(node_->value);
+  // Adding zero turns -0 into 0, so that both give one fingerprint.
+  if (number && *number >= min && *number <= max) return *number + 0.0;
+  throw Expected(fmt::format("a number from {} to {}", min, max));
+}
+
+bool Setting::Flag() const {
+  if (!node_->value.is_boolean()) throw Expected("true or false");
+  return node_->value.as_boolean()->get();
+}
+
+std::string Setting::Text() const {
+  if (!IsText()) throw Expected("text in quotes");
+  return node_->value.as_string()->get();
+}
+
+std::filesystem::path Setting::File() const {
+  const auto path = std::filesystem::path(*node_->file->source().path).parent_path() / Text();
+  std::error_code error;
+  if (std::filesystem::is_regular_file(path, error)) return std::filesystem::canonical(path);
+  throw Problem("cannot read {:?}: {}", path.string(), error ? error.message() : "not a file");
+}
+
+std::uint32_t Setting::IntegerOr(std::string_view key, std::uint32_t fallback, std::uint32_t min,
+                                 std::uint32_t max) const {
+  const auto setting = Find(key);
+  return setting ? setting->Integer(min, max) : fallback;
+}
+
+double Setting::NumberOr(std::string_view key, double fallback, double min, double max) const {
+  const auto setting = Find(key);
+  return setting ? setting->Number(min, max) : fallback;
+}
+
+bool Setting::FlagOr(std::string_view key, bool fallback) const {
+  const auto setting = Find(key);
+  return setting ? setting->Flag() : fallback;
+}
+
+std::string Setting::Place() const {
+  const std::string& path = *node_->file->source().path;
+  if (&node_->value == node_->file.get()) return path;
+  return fmt::format("{}, line {}", path, node_->value.source().begin.line);
+}
+
+Error Setting::Expected(std::string_view what) const {
+  return Problem("{} must be {}, not {}", node_->key, what, Describe(node_->value));
+}
+
+}  // namespace arena

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "common/error.h"
+
+namespace arena {
+
+// A table, list or value in a task file. Each accessor checks the type and the range, and throws an
+// Error that names the file, the line and the key.
+class Setting {
+ public:
+  // The whole file, as a table.
+  static Setting Parse(const std::filesystem::path& path, std::string_view text);
+
+  // Call this before reading a table, so that a misspelt key is not reported as a missing one.
+  void AllowKeys(const std::vector<std::string_view>& keys) const;
+  std::optional<Setting> Find(std::string_view key) const;
+  Setting Get(std::string_view key) const;
+
+  bool IsList() const;
+  bool IsText() const;
+
+  std::vector<Setting> List() const;
+  std::uint32_t Integer(std::uint32_t min, std::uint32_t max) const;
+  double Number(double min, double max) const;
+  bool Flag() const;
+  std::string Text() const;
+  // A file that exists, named relative to the task file. The result is canonical.
+  std::filesystem::path File() const;
+
+  // For keys of this table that may be left out.
+  std::uint32_t IntegerOr(std::string_view key, std::uint32_t fallback, std::uint32_t min,
+                          std::uint32_t max) const;
+  double NumberOr(std::string_view key, double fallback, double min, double max) const;
+  bool FlagOr(std::string_view key, bool fallback) const;
+
+  // An error about this setting: "FILE, line N: message".
+  template <typename... Args>
+  Error Problem(fmt::format_string<Args...> message, Args&&... args) const {
+    return InvalidArgument("{}: {}", Place(), fmt::format(message, std::forward<Args>(args)...));
+  }
+
+ private:
+  struct Node;
+
+  explicit Setting(Node node);
+
+  std::string Place() const;
+  Error Expected(std::string_view what) const;
+
+  std::shared_ptr<const Node> node_;
+};
+
+}  // namespace arena

@@ -1,0 +1,61 @@
+// Sutton and Barto's testbed (sections 2.3 and 2.5): no context, and arms whose true values are
+// drawn for each run and may take a random walk.
+
+#include "common/random.h"
+#include "server/env/limits.h"
+#include "server/env/world.h"
+
+namespace arena {
+namespace {
+
+struct Testbed {
+  std::uint32_t arms;
+  double mean;    // Of the starting values.
+  double spread;  // Their standard deviation.
+  double drift;   // The standard deviation of each round's step.
+};
+
+class TestbedEpisode final : public Episode {
+ public:
+  TestbedEpisode(const Testbed& testbed, const Key& key)
+      : drift_(testbed.drift), steps_(key, "drift") {
+    RandomStream random(key, "values");
+    means_.Assign(testbed.arms,
+                  [&](std::size_t) { return testbed.mean + testbed.spread * random.Normal(); });
+  }
+
+  void Show(std::uint32_t /*count*/, std::span<std::byte> /*contexts*/) override {}
+
+  Round Next() override {
+    if (drift_ > 0) {
+      const std::span<const double> values = means_.values();
+      means_.Assign(values.size(),
+                    [&](std::size_t arm) { return values[arm] + drift_ * steps_.Normal(); });
+    }
+    return {means_};
+  }
+
+ private:
+  MeanRewards means_;
+  double drift_;
+  RandomStream steps_;
+};
+
+}  // namespace
+
+World ReadTestbedWorld(const WorldSource& source) {
+  const Setting keys = source.file.Get("testbed");
+  keys.AllowKeys({"arms", "mean", "spread", "drift"});
+  const Testbed testbed{.arms = keys.Get("arms").Integer(2, kMaxActions),
+                        .mean = keys.NumberOr("mean", 0, -kMaxReward, kMaxReward),
+                        .spread = keys.NumberOr("spread", 1, 0, kMaxReward),
+                        .drift = keys.NumberOr("drift", 0, 0, kMaxReward)};
+  return {.num_actions = testbed.arms,
+          .definition = fmt::format("testbed arms={} mean={} spread={} drift={}", testbed.arms,
+                                    testbed.mean, testbed.spread, testbed.drift),
+          .new_episode = [testbed](const Key& key) {
+            return std::make_unique<TestbedEpisode>(testbed, key);
+          }};
+}
+
+}  // namespace arena
