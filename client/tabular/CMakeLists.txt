@@ -1,0 +1,1 @@
+arena_library(arena_tabular PUBLIC arena_core arena_explore)

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "client/core/agent.h"
+#include "client/core/params.h"
+#include "client/explore/sample.h"
+#include "client/tabular/context_index.h"
+#include "common/random.h"
+
+namespace arena {
+
+// A round costs these agents far less than a round trip, so many runs should share each one.
+inline constexpr int kTabularLockstepRuns = 1000;
+
+// Plays each distinct context as a bandit of its own, with its own copy of a table that has:
+//   void Policy(std::span<double> probabilities);
+//   void Learn(std::uint32_t action, double reward);
+template <typename Table>
+class TabularAgent final : public Agent {
+ public:
+  TabularAgent(const v1::TaskSpec& task, Table blank, const RandomStream& random)
+      : index_(task), policy_(task.num_actions()), random_(random), blank_(std::move(blank)) {}
+
+  void Act(const ContextBatch& contexts, std::span<std::uint32_t> actions,
+           std::span<double> probabilities) override {
+    for (std::size_t round = 0; round < contexts.count; ++round) {
+      TableFor(contexts, round).Policy(policy_);
+      const Choice choice = SampleAction(policy_, random_);
+      actions[round] = choice.action;
+      probabilities[round] = choice.probability;
+    }
+  }
+
+  void Learn(const ContextBatch& contexts, std::span<const std::uint32_t> actions,
+             std::span<const double> rewards) override {
+    for (std::size_t round = 0; round < contexts.count; ++round) {
+      TableFor(contexts, round).Learn(actions[round], rewards[round]);
+    }
+  }
+
+ private:
+  Table& TableFor(const ContextBatch& contexts, std::size_t round) {
+    const std::size_t number = index_.Number(contexts, round);
+    if (number == tables_.size()) tables_.push_back(blank_);
+    return tables_[number];
+  }
+
+  ContextIndex index_;
+  std::vector<Table> tables_;
+  std::vector<double> policy_;
+  RandomStream random_;
+  Table blank_;
+};
+
+// An AgentSpec's `make`, for a table that is built from the number of actions and the parameters.
+template <typename Table>
+std::unique_ptr<Agent> MakeTabularAgent(const v1::TaskSpec& task, const Params& params,
+                                        const RandomStream& random) {
+  return std::make_unique<TabularAgent<Table>>(task, Table(task.num_actions(), params), random);
+}
+
+}  // namespace arena

@@ -1,0 +1,1 @@
+arena_test(tabular_test arena_tabular arena_agents)
