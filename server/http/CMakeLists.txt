@@ -6,4 +6,4 @@ arena_library(arena_http
   PRIVATE absl::strings arena_page boost_headers OpenSSL::SSL)
 # Asio's templates are most of this folder's build time, and sockets gain nothing from more.
 set_source_files_properties(listener.cc PROPERTIES
-  COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
+  COMPILE_OPTIONS -Og SKIP_UNITY_BUILD_INCLUSION ON)

@@ -6,7 +6,7 @@
 namespace arena {
 
 HttpServer::HttpServer(const HttpOptions& options, Board& board, Metrics& metrics)
-    : routes_(std::make_unique<Routes>(board, metrics)),
+    : routes_(std::make_unique<Routes>(board, metrics, options.grpc_port)),
       listener_(std::make_unique<HttpListener>(
           options, [this](std::string_view target) { return routes_->Get(target); })) {}
 

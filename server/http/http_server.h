@@ -15,6 +15,8 @@ struct HttpOptions {
   std::string address;  // HOST:PORT. Port 0 picks a free one.
   // PEM files. Both are empty for plain HTTP.
   std::filesystem::path tls_cert, tls_key;
+  // Where agents play. The page prints it in the command that fills an empty board.
+  int grpc_port = 0;
 };
 
 // Serves the page and the read-only API on a fixed number of its own threads.

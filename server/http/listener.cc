@@ -4,6 +4,7 @@
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/redirect_error.hpp>
 #include <boost/asio/ssl.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -166,8 +167,9 @@ class HttpListener::Loop {
  private:
   asio::awaitable<void> Accept() {
     asio::steady_timer pause(io_);
+    boost::system::error_code error;
     for (;;) {
-      auto [error, socket] = co_await acceptor_.async_accept(asio::as_tuple);
+      tcp::socket socket = co_await acceptor_.async_accept(asio::redirect_error(error));
       if (error) {  // Such as running out of file descriptors.
         pause.expires_after(kAcceptRetryTime);
         co_await pause.async_wait();

@@ -63,10 +63,12 @@ SharedReply JsonReply(const google::protobuf::Message& message) {
 
 }  // namespace
 
-Routes::Routes(Board& board, Metrics& metrics) : board_(board), metrics_(metrics) {
+Routes::Routes(Board& board, Metrics& metrics, int grpc_port) : board_(board), metrics_(metrics) {
   for (const PageFile& file : PageFiles()) {
-    page_files_[file.path] = OkReply(file.content_type, std::string(file.text));
+    constant_replies_[file.path] = OkReply(file.content_type, std::string(file.text));
   }
+  constant_replies_["/api/v1/server"] =
+      OkReply(kJsonType, fmt::format(R"({{"grpc_port":{}}})", grpc_port));
 }
 
 SharedReply Routes::Get(std::string_view target) {
@@ -87,7 +89,7 @@ SharedReply Routes::Get(std::string_view target) {
 
 SharedReply Routes::Route(std::string_view target) {
   const auto [path, query_text] = TextPair(absl::StrSplit(target, absl::MaxSplits('?', 1)));
-  if (const auto file = page_files_.find(path); file != page_files_.end()) return file->second;
+  if (constant_replies_.contains(path)) return constant_replies_.at(path);
 
   auto query = ParseQuery(query_text);
   if (path == "/api/v1/leaderboard") return Leaderboard(query["task"], query["format"]);

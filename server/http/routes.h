@@ -14,7 +14,7 @@ namespace arena {
 // What each URL means. Knows nothing of sockets. Thread-safe.
 class Routes {
  public:
-  Routes(Board& board, Metrics& metrics);
+  Routes(Board& board, Metrics& metrics, int grpc_port);
 
   // Answers a path with its query. A failure becomes a reply with a fitting status.
   SharedReply Get(std::string_view target);
@@ -27,7 +27,7 @@ class Routes {
 
   Board& board_;
   Metrics& metrics_;
-  std::map<std::string_view, SharedReply> page_files_;
+  std::map<std::string_view, SharedReply> constant_replies_;  // By path.
   LeaderboardCache leaderboards_;
 };
 

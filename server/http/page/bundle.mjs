@@ -14,14 +14,18 @@ const CONTENT_TYPES = {
 };
 
 const [source, output] = process.argv.slice(2);
-const notice = `/*! Includes uPlot.\n\n${readFileSync("node_modules/uplot/LICENSE", "utf8")}\n*/`;
+const notice = ["preact", "uplot"]
+  .map((name) => `/*! ${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}\n*/`)
+  .join("\n");
 const { outputFiles } = await build({
-  entryPoints: ["index.html", "icon.svg", "main.ts", "style.css"].map((n) => path.join(source, n)),
+  entryPoints: ["index.html", "icon.svg", "main.tsx", "style.css"].map((n) => path.join(source, n)),
   loader: { ".html": "copy", ".svg": "copy" },
   nodePaths: ["node_modules"],
   banner: { js: notice, css: notice },
   bundle: true,
   format: "esm",
+  jsx: "automatic",
+  jsxImportSource: "preact",
   minify: true,
   target: ["chrome123", "firefox120", "safari17.5"],
   outdir: "bundle",
