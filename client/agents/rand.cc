@@ -1,0 +1,47 @@
+// Uniformly random play: the regression agent's link Rand, which needs no network.
+#include <memory>
+#include <vector>
+
+#include "client/agents/network_params.h"
+#include "client/agents/registry.h"
+#include "client/explore/links.h"
+#include "client/explore/sample.h"
+
+namespace arena {
+namespace {
+
+class RandAgent : public Agent {
+ public:
+  RandAgent(const v1::TaskSpec& task, RandomStream random)
+      : random_(random), distribution_(task.num_actions()) {
+    Uniform(distribution_);
+  }
+
+  void Act(const ContextBatch& contexts, std::span<std::uint32_t> actions,
+           std::span<double> probabilities) override {
+    for (std::size_t round = 0; round < contexts.count; ++round) {
+      const Choice choice = SampleAction(distribution_, random_);
+      actions[round] = choice.action;
+      probabilities[round] = choice.probability;
+    }
+  }
+
+  void Learn(const ContextBatch& /*contexts*/, std::span<const std::uint32_t> /*actions*/,
+             std::span<const double> /*rewards*/) override {}
+
+ private:
+  RandomStream random_;
+  std::vector<double> distribution_;
+};
+
+const AgentRegistration kRand({
+    .name = "Rand",
+    .summary = "Plays uniformly at random",
+    .params = {BatchParam()},
+    .lockstep_runs = 32,
+    .make = [](const v1::TaskSpec& task, const Params& /*params*/,
+               RandomStream random) { return std::make_unique<RandAgent>(task, random); },
+});
+
+}  // namespace
+}  // namespace arena

@@ -1,0 +1,18 @@
+#pragma once
+
+namespace arena {
+
+// Hold one around a model's arithmetic; they do not nest.
+//
+// While it lives, the calling thread flushes denormal numbers to zero: Adam's moments decay into
+// them, and they are slow. From then on, LibTorch, OpenMP and OpenBLAS do the thread's work on that
+// thread alone. Runs are spread over the cores already, and an idle pool would spin.
+class NumericScope {
+ public:
+  NumericScope();
+  ~NumericScope();
+  NumericScope(const NumericScope&) = delete;
+  NumericScope& operator=(const NumericScope&) = delete;
+};
+
+}  // namespace arena

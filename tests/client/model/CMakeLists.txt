@@ -1,0 +1,1 @@
+arena_test(model_test arena_model)
