@@ -102,9 +102,12 @@ class Client:
             seed=seed,
             first_run=first_run,
         )
-        session = Session(self._connection, start)
-        batched = batch_size is not None
-        return Match(session, seed=seed, runs=runs, batched=batched, standardize=standardize)
+        return Match(
+            Session(self._connection, start),
+            lockstep=runs is not None,
+            batched=batch_size is not None,
+            standardize=standardize,
+        )
 
     def tasks(self) -> dict[str, proto.TaskSpec]:
         """The server's tasks by name."""

@@ -41,7 +41,6 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], np.int64]):
         )
         self._ranked = ranked
         self._match: Match | None = None
-        self._run = 0
 
         tasks = self._client.tasks()
         if task not in tasks:
@@ -79,12 +78,11 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], np.int64]):
         self._client.close()
 
     def _next_practice(self, seed: int | None) -> Match:
+        run = 0
         if seed is None and self._match:
-            seed, self._run = self._match.seed, self._run + 1
-        else:
-            self._run = 0
+            seed, run = self._match.seed, self._match.first_run + 1
         self._leave()
-        return self._client.play(**self._settings, seed=seed, first_run=self._run)
+        return self._client.play(**self._settings, seed=seed, first_run=run)
 
     def _next_ranked(self, seed: int | None, abandon: bool) -> Match:
         if seed is not None:

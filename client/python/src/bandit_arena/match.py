@@ -26,26 +26,22 @@ class Match:
         task: The task's name, sizes and rules.
         num_features: The number of values in one context.
         seed: What plays this practice match again; None if it is ranked.
+        first_run: The number of its first run under that seed.
         runs_left: The ranked runs that the owner may still start; None without a quota.
     """
 
     def __init__(
-        self,
-        session: Session,
-        *,
-        seed: int | None,
-        runs: int | None,
-        batched: bool,
-        standardize: bool,
+        self, session: Session, *, lockstep: bool, batched: bool, standardize: bool
     ) -> None:
-        started = session.started
+        start, started = session.start, session.started
         self.id = started.match_id
         self.task = started.task
         self.num_features = math.prod(self.task.context_shape)
-        self.seed = seed
+        self.seed = start.seed if start.HasField("seed") else None
+        self.first_run = start.first_run
         self.runs_left = started.runs_left if started.HasField("runs_left") else None
         self._session = session
-        self._run_axis = () if runs is None else (runs,)
+        self._run_axis = (start.runs,) if lockstep else ()
         self._batched = batched
         self._reader = ContextReader(self.task, standardize)
         self._show(started.contexts)

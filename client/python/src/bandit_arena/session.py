@@ -36,6 +36,7 @@ class Session:
 
     def __init__(self, connection: Connection, start: proto.Start) -> None:
         self._connection = connection
+        self.start = start
         self._runs = start.runs
         # All answered Acts, end to end: 2 bytes a round, and 8 more with probabilities.
         self._actions = array("H")
@@ -44,7 +45,7 @@ class Session:
         self._stream: _Stream | None = None
         self._closed = False
         self.result: proto.Result | None = None
-        self.started = connection.retry(lambda: self._start(start), connection.connect_timeout)
+        self.started = connection.retry(self._begin, connection.connect_timeout)
 
     @property
     def rounds_played(self) -> int:
@@ -70,9 +71,9 @@ class Session:
         if self._stream:
             self._stream.close()
 
-    def _start(self, start: proto.Start) -> proto.Started:
+    def _begin(self) -> proto.Started:
         self._stream = _Stream(self._connection)
-        return self._stream.exchange(proto.PlayRequest(start=start)).started
+        return self._stream.exchange(proto.PlayRequest(start=self.start)).started
 
     def _exchange(self, request: proto.PlayRequest) -> proto.PlayResponse:
         if self._closed:
