@@ -49,6 +49,8 @@ bool MeansDiffer(const Sample& a, const Sample& b) {
   const double gap = std::abs(a.mean() - b.mean());
   const double error = std::hypot(a.StandardError(), b.StandardError());
   if (error == 0) return gap > 0;
+  // Student's critical value is never below the normal one, and is slow to compute.
+  if (gap < 1.959 * error) return false;
   const double degrees_of_freedom =
       1 / (std::pow(a.StandardError() / error, 4) / DegreesOfFreedom(a) +
            std::pow(b.StandardError() / error, 4) / DegreesOfFreedom(b));

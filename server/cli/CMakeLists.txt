@@ -1,0 +1,1 @@
+arena_program(arena-server arena_rpc arena_http CLI11::CLI11)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+#include "server/store/database.h"
+
+// The host's subcommands. They work on the database alone, also while a server runs.
+namespace arena {
+
+void PrintTokens(Database& database);
+
+// Of one owner, or of all if `owner` is empty.
+void PrintRankedMatches(Database& database, std::string_view owner);
+
+// Takes a match off the leaderboard, and refunds its quota.
+void VoidMatch(Database& database, std::string_view id);
+
+// Every entry that is not hidden, as CSV. An earlier definition of a task is named
+// NAME@FINGERPRINT.
+void PrintEntriesCsv(Database& database);
+
+}  // namespace arena

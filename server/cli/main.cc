@@ -1,0 +1,162 @@
+#include <absl/strings/numbers.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "common/program.h"
+#include "server/cli/admin.h"
+#include "server/cli/serve.h"
+#include "server/store/entries.h"
+#include "server/store/tokens.h"
+
+namespace arena {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  arena-server
+  arena-server --task my.toml --db course.db
+  arena-server --listen 0.0.0.0:50051 --http 0.0.0.0:8443 --tls-cert cert.pem --tls-key key.pem
+  arena-server token add alice
+  arena-server entry export > grades.csv)";
+
+struct Arguments {
+  ServeOptions serve;
+  std::string database = "arena.db";
+  bool temporary_database = false;
+  std::string access;
+  std::uint32_t grace_seconds = serve.host.grace.count();
+  std::uint32_t idle_seconds = serve.host.idle.count();
+
+  std::string owner;
+  std::string match_id;
+  std::int64_t entry_id = 0;
+};
+
+std::string CheckAddress(const std::string& address) {
+  const std::size_t colon = address.rfind(':');
+  std::uint16_t port = 0;
+  const bool valid =
+      colon != std::string::npos && colon > 0 && absl::SimpleAtoi(address.substr(colon + 1), &port);
+  return valid ? "" : fmt::format("expected HOST:PORT, not {:?}", address);
+}
+
+void AddServeOptions(CLI::App& app, Arguments& args) {
+  ServeOptions& serve = args.serve;
+  app.option_defaults()->always_capture_default();
+  app.add_option("--listen", serve.listen, "Where agents connect; port 0 picks a free one")
+      ->check(CheckAddress)
+      ->type_name("HOST:PORT");
+  app.add_option("--http", serve.http, "Where the leaderboard's page and JSON are served")
+      ->check(CheckAddress)
+      ->type_name("HOST:PORT");
+  auto* database =
+      app.add_option("--db", args.database, "The SQLite database of results and tokens")
+          ->type_name("FILE");
+  app.option_defaults()->always_capture_default(false);
+  app.add_flag("--temporary-db", args.temporary_database, "Keep no results once the server stops")
+      ->excludes(database);
+  app.add_option("--task", serve.task_files, "A task file to serve beside the built-in tasks")
+      ->type_name("FILE");
+  app.add_option("--access", args.access, "Who may play; default: open on loopback, else token")
+      ->transform(CLI::IsMember({"open", "token"}, CLI::ignore_case));
+  app.add_option("--grace", args.grace_seconds, "Seconds for which a match waits to be resumed")
+      ->capture_default_str();
+  app.add_option("--idle", args.idle_seconds, "Seconds for which a stream may stay silent")
+      ->check(CLI::PositiveNumber.description(""))
+      ->capture_default_str();
+  auto* cert =
+      app.add_option("--tls-cert", serve.tls_cert, "A PEM certificate chain, for both ports");
+  auto* key = app.add_option("--tls-key", serve.tls_key, "Its PEM private key");
+  cert->type_name("FILE")->needs(key);
+  key->type_name("FILE")->needs(cert);
+}
+
+void AddAdminCommands(CLI::App& app, Arguments& args) {
+  const auto group = [&](const char* name, const char* help) {
+    return app.add_subcommand(name, help)->require_subcommand(1);
+  };
+  const auto command = [&](CLI::App* parent, const std::string& name, const char* help,
+                           const std::function<void(Database&)>& run) {
+    return parent->add_subcommand(name, help)->callback([&args, name, run] {
+      // Tokens may be issued before the server's first start. Elsewhere it would be a typo.
+      if (name != "add" && !std::filesystem::exists(args.database)) {
+        throw InvalidArgument("there is no database {}; name it with --db", args.database);
+      }
+      Database database(args.database, Database::Role::kAdmin);
+      run(database);
+    });
+  };
+
+  CLI::App* token = group("token", "Issue, list and revoke tokens");
+  command(token, "add", "Print a new token for an owner",
+          [&](Database& db) { fmt::println("{}", AddToken(db, args.owner)); })
+      ->add_option("OWNER", args.owner)
+      ->required();
+  command(token, "list", "List who holds tokens", PrintTokens);
+  command(token, "revoke", "Revoke an owner's tokens, and end their streams",
+          [&](Database& db) { RevokeTokens(db, args.owner); })
+      ->add_option("OWNER", args.owner)
+      ->required();
+
+  CLI::App* entry = group("entry", "Hide and export leaderboard entries");
+  command(entry, "export", "Print all entries as CSV", PrintEntriesCsv);
+  for (const bool hide : {true, false}) {
+    command(entry, hide ? "hide" : "unhide",
+            hide ? "Take an entry off the leaderboard" : "Put a hidden entry back",
+            [&args, hide](Database& db) { SetEntryHidden(db, args.entry_id, hide); })
+        ->add_option("ID", args.entry_id)
+        ->required();
+  }
+
+  CLI::App* match = group("match", "List and void ranked matches");
+  command(match, "list", "List ranked matches", [&](Database& db) {
+    PrintRankedMatches(db, args.owner);
+  })->add_option("OWNER", args.owner);
+  command(match, "void", "Make a match count for nothing, and refund its quota",
+          [&](Database& db) { VoidMatch(db, args.match_id); })
+      ->add_option("ID", args.match_id)
+      ->required();
+}
+
+ServeOptions ResolveServeOptions(const Arguments& args) {
+  ServeOptions serve = args.serve;
+  if (!args.temporary_database) serve.host.database = args.database;
+  const bool open = args.access.empty() ? IsLoopback(serve.listen) : args.access == "open";
+  serve.host.access = open ? Access::kOpen : Access::kToken;
+  serve.host.grace = std::chrono::seconds(args.grace_seconds);
+  serve.host.idle = std::chrono::seconds(args.idle_seconds);
+  return serve;
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("Streams bandit problems to agents over gRPC, and keeps their leaderboard.",
+               "arena-server");
+  Arguments args;
+  app.set_version_flag("--version", fmt::format("arena-server {}", Version()));
+  app.fallthrough()->require_subcommand(0, 1);
+  AddServeOptions(app, args);
+  app.get_option("--db")->check(
+      [](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
+  AddAdminCommands(app, args);
+  app.footer(kExamples);
+  app.get_formatter()->enable_footer_formatting(false);
+  CLI11_PARSE(app, argc, argv);
+  if (app.get_subcommands().empty()) Serve(ResolveServeOptions(args));
+  if (std::fflush(stdout) != 0) throw Error(ErrorCode::kInternal, "cannot write the output");
+  return 0;
+}
+
+}  // namespace
+}  // namespace arena
+
+int main(int argc, char** argv) {
+  try {
+    return arena::Main(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "arena-server: %s\n", error.what());
+    return 1;
+  }
+}

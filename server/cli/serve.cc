@@ -1,0 +1,77 @@
+#include "server/cli/serve.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "common/log.h"
+#include "common/program.h"
+#include "server/env/catalog.h"
+#include "server/host/board.h"
+#include "server/http/http_server.h"
+#include "server/rpc/rpc_server.h"
+
+namespace arena {
+namespace {
+
+// Threads inherit the mask, so only sigwait ever sees these signals.
+sigset_t BlockStopSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGINT, SIGTERM}) sigaddset(&signals, signal);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+// Each connection takes a descriptor, and the usual soft limit is 1,024.
+void RaiseFileLimit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void WarnOfWeakSettings(const ServeOptions& options, Host& host) {
+  if (options.host.access == Access::kToken) {
+    if (options.tls_cert.empty() && !IsLoopback(options.listen)) {
+      log::Warning("clients will not send tokens in clear text; give --tls-cert and --tls-key");
+    }
+    return;
+  }
+  for (const auto& task : host.tasks().served()) {
+    if (task->spec().daily_runs() == 0 && task->spec().final_runs() == 0) continue;
+    log::Warning("under open access everyone shares one quota on {}; use --access token",
+                 task->spec().name());
+  }
+}
+
+std::string WithPort(std::string_view address, int port) {
+  return fmt::format("{}:{}", address.substr(0, address.rfind(':')), port);
+}
+
+}  // namespace
+
+void Serve(const ServeOptions& options) {
+  KeepFreedMemory();
+  RaiseFileLimit();
+  // These become errors of the write that caused them.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  auto tasks = LoadTasks(ProgramDirectory() / "../share/bandit-arena/tasks", options.task_files);
+
+  const sigset_t stop_signals = BlockStopSignals();
+  Host host(options.host, std::move(tasks));
+  Board board(host);
+  const HttpServer http({options.http, options.tls_cert, options.tls_key}, board, host.metrics());
+  const RpcServer rpc({options.listen, options.tls_cert, options.tls_key}, host, board);
+  WarnOfWeakSettings(options, host);
+  fmt::println("listening grpc={} http={}", WithPort(options.listen, rpc.port()),
+               WithPort(options.http, http.port()));
+  std::fflush(stdout);
+
+  int signal = 0;
+  sigwait(&stop_signals, &signal);
+  log::Info("stopping; open matches can be resumed after a restart");
+}
+
+}  // namespace arena

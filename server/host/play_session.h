@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "arena/v1/arena.pb.h"
+#include "server/host/host.h"
+
+namespace arena {
+
+// The server's side of one Play stream. One call at a time; after an Error, only Close.
+class PlaySession {
+ public:
+  PlaySession(Host& host, std::shared_ptr<Visitor> visitor);
+
+  // May wait for the disk.
+  void Answer(const v1::PlayRequest& request, v1::PlayResponse& response);
+  // The same, if that needs no waiting. Otherwise returns false, having done nothing.
+  bool TryAnswer(const v1::PlayRequest& request, v1::PlayResponse& response);
+
+  // Leaves the match to be resumed. May wait for the disk, and does not throw.
+  void Close();
+
+ private:
+  void Dispatch(const v1::PlayRequest& request, v1::PlayResponse& response);
+  void Start(const v1::Start& start, v1::Started& started);
+  void Resume(const v1::Resume& resume, v1::Started& started);
+  LiveMatch& Match() const;
+  void RequireNoMatch() const;
+
+  Host& host_;
+  const std::shared_ptr<Visitor> visitor_;
+  std::shared_ptr<LiveMatch> match_;
+  bool storage_failed_ = false;
+};
+
+}  // namespace arena

@@ -1,0 +1,32 @@
+#include "server/host/unsaved_moves.h"
+
+#include <algorithm>
+
+namespace arena {
+
+void UnsavedMoves::Add(const v1::Act& act) {
+  const std::size_t before = probabilities_.size();
+  probabilities_.resize(before + act.actions_size(), Moves::kNoProbability);
+  std::ranges::copy(act.probabilities(), std::span(probabilities_).subspan(before).begin());
+}
+
+MoveChunk UnsavedMoves::Chunk(const Match& match) const {
+  const std::span actions = match.actions().last(probabilities_.size());
+  return {match.rounds_played(), {{actions.begin(), actions.end()}, probabilities_}};
+}
+
+void UnsavedMoves::MarkSaved(const MoveChunk& chunk) {
+  probabilities_.erase(probabilities_.begin(),
+                       probabilities_.begin() + std::ssize(chunk.moves.actions));
+  saved_at_ = std::chrono::steady_clock::now();
+}
+
+bool UnsavedMoves::SaveIsDue(const Match& match) const {
+  // A save costs about as much as two steps, so it should cover many.
+  const std::size_t enough = std::clamp<std::size_t>(64 * match.rewards().size(), 3072, 1 << 17);
+  return probabilities_.size() >= enough ||
+         (!probabilities_.empty() &&
+          std::chrono::steady_clock::now() - saved_at_ > std::chrono::seconds(2));
+}
+
+}  // namespace arena

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+// What clients may ask of a server. docs/guarantees.md lists these for users.
+namespace arena::limits {
+
+// A move is one round of one run.
+inline constexpr std::uint32_t kRunsPerMatch = 10'000;
+inline constexpr std::uint64_t kMovesPerMatch = 32'000'000;
+inline constexpr std::uint64_t kHeldMoves = 512'000'000;
+inline constexpr std::uint64_t kHeldMovesPerOwner = 128'000'000;
+
+inline constexpr std::uint64_t kOpenMatches = 10'000;
+inline constexpr std::uint64_t kOpenMatchesPerOwner = 1'000;
+inline constexpr std::size_t kStreams = 20'000;
+
+inline constexpr std::size_t kNameBytes = 64;
+inline constexpr std::size_t kValueBytes = 256;
+inline constexpr std::size_t kParams = 32;
+inline constexpr std::size_t kMetrics = 32;
+
+// How long a new stream may stay silent.
+inline constexpr std::chrono::seconds kFirstRequestTime{60};
+// Without this, an unlucky run could be kept off the leaderboard by playing it ever so slowly.
+inline constexpr std::chrono::hours kRankedMatchTime{24};
+
+// Practice matches are deleted, oldest first, past either of these.
+inline constexpr std::chrono::hours kPracticeAge{7 * 24};
+inline constexpr std::int64_t kPracticeBytes = std::int64_t{1} << 30;
+
+}  // namespace arena::limits

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stop_token>
+
+#include "arena/v1/arena.pb.h"
+#include "server/match/plan.h"
+
+namespace arena {
+
+// Scores a match by replaying `actions`, which are ordered as in Moves. Rounds that they do not
+// reach count as uniformly random play, and make the runs abandoned.
+v1::Result ScoreMatch(const MatchPlan& plan, std::span<const Action> actions,
+                      const std::stop_token& stop = {});
+
+// Lets a long replay give way to a server that is stopping.
+void ThrowIfStopping(const std::stop_token& stop);
+
+// An upper bound on the size of a result, less its names.
+std::size_t MaxResultBytes(const Task& task, std::uint32_t runs);
+
+}  // namespace arena

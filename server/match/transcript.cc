@@ -1,0 +1,55 @@
+#include "server/match/transcript.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace arena {
+
+Transcript::Transcript(MatchPlan plan, Moves moves)
+    : plan_(std::move(plan)), moves_(std::move(moves)) {}
+
+bool Transcript::Next(v1::ExportMatchResponse& piece) {
+  piece.Clear();
+  if (rounds_written_ == run_moves_.actions.size()) {
+    if (runs_begun_ == plan_.runs()) return false;
+    if (runs_begun_ == 0) *piece.mutable_task() = plan_.task->spec();
+    run_ = plan_.NewRun(runs_begun_);
+    run_moves_ = {plan_.OfRun<Action>(runs_begun_, moves_.actions),
+                  plan_.OfRun<double>(runs_begun_, moves_.probabilities)};
+    rounds_written_ = 0;
+    ++runs_begun_;
+  }
+  const std::uint32_t count = NextPieceRounds();
+  const auto actions = std::span(run_moves_.actions).subspan(rounds_written_, count);
+  const auto probabilities = std::span(run_moves_.probabilities).subspan(rounds_written_, count);
+  piece.set_run(plan_.start.first_run() + runs_begun_ - 1);
+
+  v1::Contexts& contexts = *piece.mutable_contexts();
+  contexts.set_first_round(rounds_written_ + 1);
+  contexts.set_count(count);
+  contexts.mutable_data()->resize(count * plan_.task->context_bytes());
+  run_->Show(count, std::as_writable_bytes(std::span(*contexts.mutable_data())));
+
+  std::vector<double> rewards(count);
+  run_->Play(actions, rewards);
+  piece.mutable_actions()->Add(actions.begin(), actions.end());
+  piece.mutable_rewards()->Add(rewards.begin(), rewards.end());
+  if (probabilities.front() != Moves::kNoProbability) {
+    piece.mutable_probabilities()->Add(probabilities.begin(), probabilities.end());
+  }
+  rounds_written_ += count;
+  return true;
+}
+
+// A piece stays near 1 MiB, and has probabilities for all its rounds or for none.
+std::uint32_t Transcript::NextPieceRounds() const {
+  const std::size_t most = (std::size_t{1} << 20) / (plan_.task->context_bytes() + 20) + 1;
+  std::span rest = std::span(run_moves_.probabilities).subspan(rounds_written_);
+  rest = rest.first(std::min(most, rest.size()));
+  const auto change = std::ranges::find_if(rest, [&](double probability) {
+    return (probability == Moves::kNoProbability) != (rest.front() == Moves::kNoProbability);
+  });
+  return static_cast<std::uint32_t>(change - rest.begin());
+}
+
+}  // namespace arena

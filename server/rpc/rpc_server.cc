@@ -1,0 +1,131 @@
+#include "server/rpc/rpc_server.h"
+
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include "arena/v1/arena.grpc.pb.h"
+#include "common/program.h"
+#include "common/wire.h"
+#include "server/host/board.h"
+#include "server/rpc/export_stream.h"
+#include "server/rpc/play_stream.h"
+
+namespace arena {
+namespace {
+
+class Service final : public v1::ArenaService::CallbackService {
+ public:
+  Service(Host& host, Board& board) : host_(host), board_(board) {}
+
+  grpc::ServerBidiReactor<v1::PlayRequest, v1::PlayResponse>* Play(
+      grpc::CallbackServerContext* context) override {
+    return std::make_shared<PlayStream>(host_, *context)->Open();
+  }
+
+  grpc::ServerWriteReactor<v1::ExportMatchResponse>* ExportMatch(
+      grpc::CallbackServerContext* context, const v1::ExportMatchRequest* request) override {
+    return std::make_shared<ExportStream>(host_, *context, request->match_id())->Open();
+  }
+
+  grpc::ServerUnaryReactor* ListTasks(grpc::CallbackServerContext* context,
+                                      const v1::ListTasksRequest* /*request*/,
+                                      v1::ListTasksResponse* response) override {
+    return Query(*context, [=, this] { *response = board_.Tasks(); });
+  }
+
+  grpc::ServerUnaryReactor* GetLeaderboard(grpc::CallbackServerContext* context,
+                                           const v1::GetLeaderboardRequest* request,
+                                           v1::GetLeaderboardResponse* response) override {
+    return Query(*context, [=, this] { *response = board_.StandingsPage(*request); });
+  }
+
+  grpc::ServerUnaryReactor* GetEntry(grpc::CallbackServerContext* context,
+                                     const v1::GetEntryRequest* request,
+                                     v1::GetEntryResponse* response) override {
+    return Query(*context, [=, this] { *response = board_.Entry(*request); });
+  }
+
+ private:
+  grpc::ServerUnaryReactor* Query(grpc::CallbackServerContext& context,
+                                  std::function<void()> answer) {
+    grpc::ServerUnaryReactor* reactor = context.DefaultReactor();
+    const auto received_at = std::chrono::steady_clock::now();
+    host_.workers().Post(
+        [&metrics = host_.metrics(), reactor, received_at, answer = std::move(answer)] {
+          grpc::Status status;
+          try {
+            answer();
+            metrics.RequestAnswered(Metrics::Request::kQuery,
+                                    std::chrono::steady_clock::now() - received_at);
+          } catch (const std::exception& failure) {
+            status = Refuse(failure, metrics);
+          }
+          reactor->Finish(status);
+        });
+    return reactor;
+  }
+
+  Host& host_;
+  Board& board_;
+};
+
+std::shared_ptr<grpc::ServerCredentials> Credentials(const RpcOptions& options) {
+  if (options.tls_cert.empty()) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions tls;
+  tls.pem_key_cert_pairs.push_back({ReadFile(options.tls_key), ReadFile(options.tls_cert)});
+  return grpc::SslServerCredentials(tls);
+}
+
+void TuneConnections(grpc::ServerBuilder& builder) {
+  const auto set_time = [&](const char* name, std::chrono::milliseconds time) {
+    builder.AddChannelArgument(name, static_cast<int>(time.count()));
+  };
+  // Otherwise a second server would share the port silently.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  set_time(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveInterval);
+  set_time(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepaliveTimeout);
+  set_time(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, kKeepaliveInterval / 4);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  set_time(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, limits::kFirstRequestTime);
+  set_time(GRPC_ARG_MAX_CONNECTION_IDLE_MS, std::chrono::minutes(15));
+}
+
+}  // namespace
+
+struct RpcServer::Parts {
+  Parts(Host& host, Board& board) : service(host, board) {}
+
+  Service service;
+  std::unique_ptr<grpc::Server> server;
+};
+
+RpcServer::RpcServer(const RpcOptions& options, Host& host, Board& board)
+    : host_(host), parts_(std::make_unique<Parts>(host, board)) {
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  grpc::ServerBuilder builder;
+  TuneConnections(builder);
+  builder.AddListeningPort(options.address, Credentials(options), &port_);
+  builder.RegisterService(&parts_->service);
+  parts_->server = builder.BuildAndStart();
+  if (!parts_->server) {
+    throw InvalidArgument(
+        "cannot listen for gRPC on {}: the port is taken, or the address{} is wrong",
+        options.address, options.tls_cert.empty() ? "" : ", certificate or key");
+  }
+  parts_->server->GetHealthCheckService()->SetServingStatus(v1::ArenaService::service_full_name(),
+                                                            true);
+}
+
+RpcServer::~RpcServer() {
+  parts_->server->GetHealthCheckService()->Shutdown();
+  host_.Stop();
+  parts_->server->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(1));
+}
+
+}  // namespace arena

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+namespace arena {
+
+class Board;
+class Host;
+
+struct RpcOptions {
+  std::string address;             // HOST:PORT; port 0 picks a free one.
+  std::filesystem::path tls_cert;  // Empty for clear text.
+  std::filesystem::path tls_key;
+};
+
+// Serves ArenaService, with gRPC's health and reflection services, for as long as it lives.
+class RpcServer {
+ public:
+  // Throws an Error that names the address if it cannot listen there.
+  RpcServer(const RpcOptions& options, Host& host, Board& board);
+  // Stops the host, and waits for its streams to end.
+  ~RpcServer();
+
+  int port() const { return port_; }
+
+ private:
+  struct Parts;
+
+  Host& host_;
+  int port_ = 0;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace arena

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#include "common/error.h"
+
+namespace SQLite {
+class Database;
+}
+
+namespace arena {
+
+// Wall-clock times are stored as milliseconds since 1970.
+using Timestamp = std::chrono::sys_time<std::chrono::milliseconds>;
+
+inline Timestamp Now() {
+  return std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
+}
+
+// A failure of the disk or the database, for which no client is to blame.
+class StorageError : public Error {
+ public:
+  using Error::Error;
+};
+
+// One SQLite connection. Thread-safe: transactions take turns, and may wait for the disk.
+class Database {
+ public:
+  enum class Role : std::uint8_t {
+    kServer,  // Refuses a file that another server has open.
+    kAdmin,   // Works beside a running server.
+  };
+  enum class Durability : std::uint8_t {
+    kSurvivesCrash,  // Of this process.
+    kSurvivesPowerLoss,
+  };
+  using Work = std::function<void(SQLite::Database&)>;
+
+  // Creates the file if need be. An empty path gives a database that vanishes with the process.
+  Database(const std::filesystem::path& path, Role role);
+  ~Database();
+
+  // Each is one transaction, which an exception rolls back.
+  void Read(const Work& work);
+  void Write(Durability durability, const Work& work);
+
+  // Throws a StorageError unless a write succeeds.
+  void CheckWritable();
+
+ private:
+  class File;
+
+  void Use(const Work& work);
+
+  std::string name_;
+  // Closing any descriptor of the file drops SQLite's locks, so this outlives the connection.
+  std::unique_ptr<File> file_;
+  std::mutex mutex_;
+  std::unique_ptr<SQLite::Database> connection_;
+  bool failed_since_check_ = false;
+};
+
+}  // namespace arena

@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <array>
+
+#include "server/store/blobs.h"
+#include "server/store/matches.h"
+#include "server/store/sql.h"
+
+namespace arena {
+namespace {
+
+constexpr std::array<std::string_view, 4> kStateNames = {"open", "scored", "lapsed", "void"};
+
+MatchRecord RecordIn(SQLite::Statement& row) {
+  MatchRecord record;
+  record.number = row.getColumn("number");
+  record.id = row.getColumn("id").getString();
+  record.resume_hash = row.getColumn("resume_hash").getString();
+  record.fingerprint = row.getColumn("task").getString();
+  record.owner = row.getColumn("owner").getString();
+  record.start = Parse<v1::Start>(row.getColumn("start"));
+  record.started_at = TimeIn(row.getColumn("started_at"));
+  record.rounds_played = row.getColumn("rounds_played");
+  if (!row.isColumnNull("waiting_since")) {
+    record.waiting_since = TimeIn(row.getColumn("waiting_since"));
+  }
+  record.left_by_agent = row.getColumn("left_by_agent").getInt() != 0;
+  record.entry = row.getColumn("entry");
+  record.metrics = Parse<v1::Report>(row.getColumn("metrics"));
+
+  const std::string secret = row.getColumn("secret");
+  const auto* state = std::ranges::find(kStateNames, row.getColumn("state").getString());
+  if (secret.size() != record.secret.size() || state == kStateNames.end() ||
+      record.start.runs() == 0 || record.start.batch_size() == 0) {
+    throw DamagedRecord();
+  }
+  std::ranges::copy(secret, record.secret.begin());
+  record.state = static_cast<MatchState>(state - kStateNames.begin());
+  return record;
+}
+
+template <typename T>
+std::vector<T> ValuesIn(std::string_view frame) {
+  const std::string bytes = Decompress(frame);
+  std::vector<T> values(bytes.size() / sizeof(T));
+  std::copy_n(bytes.data(), values.size() * sizeof(T), reinterpret_cast<char*>(values.data()));
+  return values;
+}
+
+}  // namespace
+
+std::string_view StateName(MatchState state) {
+  return kStateNames.at(static_cast<std::size_t>(state));
+}
+
+MatchRecord FindMatch(Database& database, std::string_view id) {
+  MatchRecord record;
+  database.Read([&](SQLite::Database& sql) {
+    auto row = Query(sql, "SELECT * FROM matches WHERE id = ?", id);
+    if (!row.executeStep()) {
+      throw Error(ErrorCode::kNotFound, "there is no match {:?}; note that practice matches expire",
+                  id.substr(0, 64));
+    }
+    record = RecordIn(row);
+  });
+  return record;
+}
+
+std::vector<MatchRecord> ListRankedMatches(Database& database) {
+  std::vector<MatchRecord> records;
+  database.Read([&](SQLite::Database& sql) {
+    auto row = Query(sql, "SELECT * FROM matches WHERE ranked ORDER BY number");
+    while (row.executeStep()) records.push_back(RecordIn(row));
+  });
+  return records;
+}
+
+std::vector<std::string> MatchesWaitingSince(Database& database, Timestamp latest) {
+  std::vector<std::string> ids;
+  database.Read([&](SQLite::Database& sql) {
+    auto row =
+        Query(sql, "SELECT id FROM matches WHERE state = 'open' AND waiting_since <= ? LIMIT 1000",
+              latest);
+    while (row.executeStep()) ids.push_back(row.getColumn(0));
+  });
+  return ids;
+}
+
+v1::OpenMatches ListOpenMatches(Database& database, const v1::TaskSpec& task) {
+  v1::OpenMatches open;
+  open.set_task(task.name());
+  database.Read([&](SQLite::Database& sql) {
+    open.set_total(Integer(sql,
+                           "SELECT count(*) FROM matches INDEXED BY open_ranked_matches"
+                           " WHERE state = 'open' AND ranked AND task = ?",
+                           task.fingerprint()));
+    auto row = Query(sql,
+                     "SELECT * FROM matches INDEXED BY open_ranked_matches"
+                     " WHERE state = 'open' AND ranked AND task = ? ORDER BY number LIMIT 100",
+                     task.fingerprint());
+    while (row.executeStep()) {
+      const MatchRecord record = RecordIn(row);
+      v1::OpenMatch& match = *open.add_matches();
+      match.set_owner(record.owner);
+      match.set_agent(record.start.agent());
+      *match.mutable_params() = record.start.params();
+      match.set_runs(record.start.runs());
+      match.set_rounds_played(record.rounds_played);
+      match.set_num_rounds(task.num_rounds());
+      match.set_connected(!record.waiting_since);
+    }
+  });
+  return open;
+}
+
+void ReadMoves(Database& database, const MatchRecord& record,
+               const std::function<void(const Moves&)>& visit) {
+  // One transaction for each chunk, so that a huge match holds up no other.
+  for (std::uint32_t rounds_read = 0; rounds_read < record.rounds_played;) {
+    const std::uint32_t rounds_before = rounds_read;
+    std::string actions;
+    std::string probabilities;
+    database.Read([&](SQLite::Database& sql) {
+      auto row = Query(sql,
+                       "SELECT last_round, actions, probabilities FROM moves"
+                       " WHERE match = ? AND last_round > ? ORDER BY last_round LIMIT 1",
+                       record.number, rounds_read);
+      if (!row.executeStep()) throw DamagedRecord();
+      rounds_read = row.getColumn(0);
+      actions = row.getColumn(1).getString();
+      probabilities = row.getColumn(2).getString();
+    });
+    const Moves moves = {ValuesIn<Action>(actions), ValuesIn<double>(probabilities)};
+    const std::size_t expected = std::size_t{rounds_read - rounds_before} * record.start.runs();
+    if (moves.actions.size() != expected || moves.probabilities.size() != expected) {
+      throw DamagedRecord();
+    }
+    visit(moves);
+  }
+}
+
+v1::Result ReadResult(Database& database, const MatchRecord& record) {
+  std::string frame;
+  database.Read([&](SQLite::Database& sql) {
+    auto row = Query(sql, "SELECT result FROM results WHERE match = ?", record.number);
+    if (row.executeStep()) frame = row.getColumn(0).getString();
+  });
+  return Parse<v1::Result>(Decompress(frame));
+}
+
+}  // namespace arena
