@@ -22,8 +22,8 @@ dependencies:
   - libsodium=1.0.22
   - spdlog=1.17.0
   # The server
-  - cpp-httplib=0.43.2
   - libduckdb-devel=0.10.3
+  - openssl=3.6.5
   - prometheus-cpp=1.3.0
   - sqlitecpp=3.3.3
   - tomlplusplus=3.3.0

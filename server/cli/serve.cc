@@ -62,8 +62,9 @@ void Serve(const ServeOptions& options) {
   const sigset_t stop_signals = BlockStopSignals();
   Host host(options.host, std::move(tasks));
   Board board(host);
-  const HttpServer http({options.http, options.tls_cert, options.tls_key}, board, host.metrics());
   const RpcServer rpc({options.listen, options.tls_cert, options.tls_key}, host, board);
+  const HttpServer http({options.http, options.tls_cert, options.tls_key, rpc.port()}, board,
+                        host.metrics());
   WarnOfWeakSettings(options, host);
   fmt::println("listening grpc={} http={}", WithPort(options.listen, rpc.port()),
                WithPort(options.http, http.port()));
@@ -72,6 +73,7 @@ void Serve(const ServeOptions& options) {
   int signal = 0;
   sigwait(&stop_signals, &signal);
   log::Info("stopping; open matches can be resumed after a restart");
+  host.Stop();
 }
 
 }  // namespace arena
