@@ -1,1 +1,1 @@
-arena_library(arena_explore PUBLIC arena_common)
+arena_library(arena_explore PUBLIC arena_common PRIVATE boost_headers)

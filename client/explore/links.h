@@ -13,7 +13,7 @@ using Link = std::function<void(std::span<const double> values, std::span<double
 // The same for every action.
 void Uniform(std::span<double> probabilities);
 
-// Everything on the best action.
+// Everything on the best action. The two spans may be the same.
 void Greedy(std::span<const double> values, std::span<double> probabilities);
 
 // epsilon / A on each of the A actions, and 1 - epsilon more on the best.

@@ -74,6 +74,10 @@ struct SparseView {
   std::size_t rows;
 
   SparseView Row(std::size_t row) const { return {starts + row, columns, values, 1}; }
+  std::span<const std::uint32_t> Columns() const {
+    return {columns + starts[0], columns + starts[rows]};
+  }
+  std::span<const float> Values() const { return {values + starts[0], values + starts[rows]}; }
 };
 
 // Owns what a SparseView shows. `columns` and `values` may have spare room at their ends.
