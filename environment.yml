@@ -42,6 +42,5 @@ dependencies:
   - grpcurl=1.9.3
   - gtest=1.17.0
   - python=3.12.15
-  - rapidcheck=2023.4.13
   - shellcheck=0.11.0
   - uv=0.12.21

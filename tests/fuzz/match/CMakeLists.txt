@@ -1,0 +1,1 @@
+arena_test(match_fuzz_test arena_host)

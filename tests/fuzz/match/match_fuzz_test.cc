@@ -1,0 +1,146 @@
+// Sends a match's streams a seeded mix of right, misplaced and corrupted requests. Whatever comes,
+// the server must answer or refuse with a client's error, and no round may ever pay twice.
+#include <gtest/gtest.h>
+
+#include <array>
+#include <map>
+
+#include "common/random.h"
+#include "server/host/board.h"
+#include "server/host/play_session.h"
+#include "tests/server/sample_play.h"
+
+namespace arena {
+namespace {
+
+class MatchFuzzer {
+ public:
+  explicit MatchFuzzer(int seed) : random_(PracticeKey(seed, 0), "fuzz") {}
+  ~MatchFuzzer() {
+    for (Stream& stream : streams_) Close(stream);
+  }
+
+  void SendOne() {
+    Stream& stream = streams_.at(random_.Below(streams_.size()));
+    if (!stream.session) {
+      stream.session =
+          std::make_unique<PlaySession>(host_, host_.visitors().Admit("", [](const Error&) {}));
+    }
+    v1::PlayRequest request = Plausible(stream);
+    if (random_.Below(8) == 0) Corrupt(request);
+    v1::PlayResponse response;
+    try {
+      if (!stream.session->TryAnswer(request, response)) stream.session->Answer(request, response);
+      Observe(stream, request, response);
+    } catch (const Error& error) {
+      EXPECT_NE(error.code(), ErrorCode::kInternal) << error.what();
+      ++refusals_;
+      Close(stream);
+    }
+  }
+
+  void CheckTotals() {
+    std::uint32_t counted = 0;
+    const auto standings = Board(host_).Standings("cued");
+    for (const v1::Entry& entry : standings->entries()) counted += entry.result().runs();
+    std::uint32_t finished = 0;
+    for (const auto& [id, match] : matches_) {
+      finished += match.ranked && match.finished ? match.runs : 0;
+    }
+    EXPECT_EQ(counted, finished);
+    EXPECT_GT(finished, 20);
+    EXPECT_GT(refusals_, 200);
+  }
+
+ private:
+  struct Seen {
+    std::uint32_t runs = 1;
+    bool ranked = false;
+    bool finished = false;
+    std::map<std::uint32_t, std::vector<double>> rewards;  // By first round.
+    v1::Act last_act;
+  };
+  struct Stream {
+    std::unique_ptr<PlaySession> session;
+    Seen* match = nullptr;
+    v1::Contexts contexts;
+  };
+
+  static void Close(Stream& stream) {
+    if (stream.session) stream.session->Close();
+    stream = {};
+  }
+
+  v1::PlayRequest Plausible(const Stream& stream) {
+    v1::PlayRequest request;
+    const std::uint32_t choice = random_.Below(20);
+    if (stream.match == nullptr || choice == 0) {
+      if (choice % 2 == 0 && !resumes_.empty()) {
+        const std::size_t back = random_.Below(std::min<std::size_t>(resumes_.size(), 4));
+        *request.mutable_resume() = resumes_[resumes_.size() - 1 - back];
+      } else {
+        const std::uint32_t runs = random_.Below(4);
+        *request.mutable_start() =
+            (choice < 12 ? RankedStart : PracticeStart)(runs, random_.Below(9));
+      }
+    } else if (choice == 1) {
+      (*request.mutable_report()->mutable_metrics())["loss"] = random_.Normal();
+    } else if (choice < 5) {
+      *request.mutable_act() = stream.match->last_act;
+    } else {
+      std::vector<std::uint32_t> actions(std::size_t{stream.match->runs} * stream.contexts.count());
+      for (std::uint32_t& action : actions) action = random_.Below(2);
+      *request.mutable_act() = MakeAct(stream.contexts.first_round(), actions);
+    }
+    return request;
+  }
+
+  void Corrupt(v1::PlayRequest& request) {
+    std::string bytes = request.SerializeAsString();
+    bytes[random_.Below(bytes.size())] ^= static_cast<char>(1 << random_.Below(8));
+    if (!request.ParseFromString(bytes)) request.Clear();
+  }
+
+  void Observe(Stream& stream, const v1::PlayRequest& request, const v1::PlayResponse& response) {
+    if (response.has_started()) {
+      const v1::Started& started = response.started();
+      stream.match = &matches_[started.match_id()];
+      stream.contexts = started.contexts();
+      if (!request.has_start()) return;
+      stream.match->runs = std::max(request.start().runs(), 1U);
+      stream.match->ranked = !request.start().has_seed();
+      v1::Resume& resume = resumes_.emplace_back();
+      resume.set_match_id(started.match_id());
+      resume.set_resume_key(started.resume_key());
+    } else if (response.has_step()) {
+      const v1::Step& step = response.step();
+      const std::vector rewards(step.rewards().begin(), step.rewards().end());
+      ASSERT_EQ(rewards.size(), request.act().actions_size());
+      EXPECT_EQ(stream.match->rewards.emplace(request.act().first_round(), rewards).first->second,
+                rewards);
+      stream.match->finished = step.has_result();
+      stream.match->last_act = request.act();
+      stream.contexts = step.contexts();
+    }
+  }
+
+  Host host_{{}, {CuedTask(12)}};
+  RandomStream random_;
+  std::array<Stream, 3> streams_;
+  std::map<std::string, Seen> matches_;
+  std::vector<v1::Resume> resumes_;
+  int refusals_ = 0;
+};
+
+class MatchFuzz : public testing::TestWithParam<int> {};
+
+TEST_P(MatchFuzz, KeepsTheRulesWhateverIsSent) {
+  MatchFuzzer fuzzer(GetParam());
+  for (int request = 0; request < 5000; ++request) fuzzer.SendOne();
+  fuzzer.CheckTotals();
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, MatchFuzz, testing::Range(0, 4));
+
+}  // namespace
+}  // namespace arena

@@ -1,0 +1,1 @@
+arena_test(host_test arena_host)

@@ -1,0 +1,1 @@
+arena_test(match_test arena_match)

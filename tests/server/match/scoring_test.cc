@@ -1,0 +1,150 @@
+#include "server/match/scoring.h"
+
+#include <gmock/gmock.h>
+
+#include "common/program.h"
+#include "common/results.h"
+#include "server/match/ranking.h"
+#include "tests/server/sample_play.h"
+
+namespace arena {
+namespace {
+
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::Pointwise;
+
+MatchPlan MnistSwitchPlan(std::uint32_t runs) {
+  static const auto kTask = [] {
+    const auto path = ProgramDirectory() / "../../share/bandit-arena/tasks/mnist-switch.toml";
+    return LoadTask({path, ReadFile(path)});
+  }();
+  return {kTask, PracticeStart(runs, 16), {}};
+}
+
+// Each round's best action, found by trying all four.
+std::vector<Action> BestActions(const MatchPlan& plan) {
+  std::vector<Action> best(plan.rounds());
+  std::vector<Outcome> outcomes(plan.rounds());
+  for (Action action = 0; action < 4; ++action) {
+    plan.NewRun(0)->Judge(std::vector(plan.rounds(), action), outcomes);
+    for (std::size_t round = 0; round < best.size(); ++round) {
+      if (outcomes[round].optimal == 1) best[round] = action;
+    }
+  }
+  return best;
+}
+
+// Plays perfectly, but keeps to the old best action for `delay` rounds after the switch.
+v1::Result ScoreLateLearner(int delay) {
+  const MatchPlan plan = MnistSwitchPlan(1);
+  std::vector<Action> actions = BestActions(plan);
+  for (int round = 5000; round < 5000 + delay; ++round) actions[round] = (actions[round] + 3) % 4;
+  return ScoreMatch(plan, actions);
+}
+
+TEST(ScoreMatch, GivesTheOracleNoRegret) {
+  const v1::Result result = ScoreLateLearner(0);
+  EXPECT_THAT(result.expected().phases(), ElementsAre(0.5, 1));
+  EXPECT_EQ(result.optimal().overall(), 1);
+  EXPECT_EQ(result.regret(), 0);
+  EXPECT_EQ(result.curves().expected(4999), 0.5);
+  EXPECT_EQ(result.curves().expected(5000), 1);
+  EXPECT_EQ(result.recoveries(0).rounds(), 200);
+  EXPECT_EQ(result.abandoned(), 0);
+}
+
+TEST(ScoreMatch, TimesTheRecoveryFromAChange) {
+  // Random play's regret is 0.625 and the old action's 0.5, so a window may hold 124 old actions.
+  const v1::Result result = ScoreLateLearner(1000);
+  EXPECT_THAT(result.phase_regrets(), Pointwise(DoubleNear(1e-12), {0.0, 0.1}));
+  EXPECT_EQ(result.recoveries(0).rounds(), 1076);
+  EXPECT_EQ(ScoreLateLearner(5000).recoveries(0).runs(), 0);
+}
+
+TEST(ScoreMatch, CountsUnplayedRoundsAsRandomPlay) {
+  const MatchPlan plan = MnistSwitchPlan(1);
+  const v1::Result result =
+      ScoreMatch(plan, std::span<const Action>(BestActions(plan)).first(4000));
+  EXPECT_THAT(result.expected().phases(), Pointwise(DoubleNear(1e-12), {0.425, 0.375}));
+  EXPECT_EQ(result.oracle_reward(), 0.75);
+  EXPECT_EQ(result.random_reward(), 0.25);
+  EXPECT_EQ(result.abandoned(), 1);
+}
+
+TEST(ScoreMatch, StaysWithinItsSizeBound) {
+  const MatchPlan plan = MnistSwitchPlan(50);
+  EXPECT_LT(ScoreMatch(plan, std::vector<Action>(plan.moves())).ByteSizeLong(),
+            MaxResultBytes(*plan.task, 50));
+}
+
+TEST(ScoreMatch, BinsLongCurvesAndThoseThatWouldRevealLabels) {
+  const auto curves = [](int rounds, std::string_view rules) {
+    return ScoreMatch({CuedTask(rounds, rules), RankedStart(1, 1), {}}, {}).curves();
+  };
+  EXPECT_EQ(curves(25'000, "").bin_rounds(), 3);
+  EXPECT_EQ(curves(25'000, "").observed_size(), 8334);
+  EXPECT_EQ(curves(250, "practice = false").optimal_size(), 3);
+}
+
+TEST(ScoreMatch, IntervalsCoverTheTrueRegret95PercentOfTheTime) {
+  // Action 0 loses 1 in one of the two equally likely cases.
+  MatchPlan plan = {CuedTask(100), PracticeStart(5, 100), {}};
+  int covered = 0;
+  for (int seed = 0; seed < 2000; ++seed) {
+    plan.start.set_seed(seed);
+    const v1::Result result = ScoreMatch(plan, std::vector<Action>(plan.moves()));
+    covered += std::abs(result.regret() - 0.5) <= result.ci95() ? 1 : 0;
+  }
+  EXPECT_NEAR(covered, 1900, 39);
+}
+
+TEST(MergeResult, OfTwoMatchesEqualsOneMatchOfAllTheirRuns) {
+  const auto score = [](std::uint32_t first_run, std::uint32_t runs) {
+    MatchPlan plan = {CuedTask(30), PracticeStart(runs, 30), {}};
+    plan.start.set_first_run(first_run);
+    return ScoreMatch(plan, std::vector<Action>(plan.moves()));
+  };
+  v1::Result merged = score(0, 2);
+  MergeResult(score(2, 5), merged);
+  const v1::Result whole = score(0, 7);
+  EXPECT_NEAR(merged.regret(), whole.regret(), 1e-12);
+  EXPECT_NEAR(merged.ci95(), whole.ci95(), 1e-12);
+  EXPECT_NEAR(merged.observed().overall(), whole.observed().overall(), 1e-12);
+  EXPECT_THAT(merged.curves().observed(),
+              Pointwise(testing::FloatNear(1e-5), whole.curves().observed()));
+  EXPECT_EQ(merged.scores(6).regret(), whole.scores(6).regret());
+}
+
+// Ranks samples of regret, and describes each entry by its position in the input.
+std::vector<std::string> Ranked(const std::vector<Sample>& samples, std::uint32_t final_runs = 0) {
+  v1::GetLeaderboardResponse board;
+  for (const Sample& sample : samples) {
+    v1::Entry& entry = *board.add_entries();
+    entry.set_id(board.entries_size());
+    entry.mutable_result()->set_runs(sample.count());
+    entry.mutable_result()->set_regret(sample.mean());
+    entry.mutable_result()->set_regret_std(sample.StandardDeviation());
+    entry.mutable_result()->set_ci95(sample.Ci95());
+  }
+  RankEntries(final_runs, board);
+  std::vector<std::string> rows;
+  for (const v1::Entry& entry : board.entries()) {
+    rows.push_back(fmt::format("{}. #{}{}{}", entry.rank(), entry.id(),
+                               entry.tied_with_previous() ? " tied" : "",
+                               entry.provisional() ? " provisional" : ""));
+  }
+  return rows;
+}
+
+TEST(RankEntries, PutsManyGoodRunsAboveAFewLuckyOnes) {
+  EXPECT_THAT(Ranked({{5, 0.10, 0.05}, {100, 0.12, 0.05}, {100, 0.3, 0.05}, {4, 0, 0}}),
+              ElementsAre("1. #2", "2. #1 tied", "3. #3", "4. #4 provisional"));
+}
+
+TEST(RankEntries, HoldsAnUnfinishedExamProvisional) {
+  EXPECT_THAT(Ranked({{19, 0.1, 0}, {20, 0.2, 0}}, 20), ElementsAre("1. #2", "2. #1 provisional"));
+}
+
+}  // namespace
+}  // namespace arena

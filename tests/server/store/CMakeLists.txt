@@ -1,0 +1,1 @@
+arena_test(store_test arena_store)
