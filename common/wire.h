@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 // What both ends of a connection must agree on.
@@ -12,6 +13,13 @@ inline constexpr std::string_view kDefaultTask = "mnist-switch";
 
 // gRPC's default limit, so that no client needs a setting.
 inline constexpr std::size_t kMaxMessageBytes = std::size_t{4} << 20;
+
+// A move is one round of one run.
+namespace limits {
+inline constexpr std::uint32_t kRunsPerMatch = 10'000;
+inline constexpr std::uint64_t kMovesPerMatch = 32'000'000;
+inline constexpr std::uint64_t kHeldMovesPerOwner = 128'000'000;
+}  // namespace limits
 
 // Either end pings a silent peer this often, and gives up when a ping gets no answer in time.
 inline constexpr std::chrono::milliseconds kKeepaliveInterval{20'000};

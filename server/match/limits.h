@@ -4,14 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 
-// What clients may ask of a server. docs/guarantees.md lists these for users.
+#include "common/wire.h"
+
+// What clients may ask of a server, beside the limits in common/wire.h that they plan by.
+// docs/guarantees.md lists these for users.
 namespace arena::limits {
 
-// A move is one round of one run.
-inline constexpr std::uint32_t kRunsPerMatch = 10'000;
-inline constexpr std::uint64_t kMovesPerMatch = 32'000'000;
 inline constexpr std::uint64_t kHeldMoves = 512'000'000;
-inline constexpr std::uint64_t kHeldMovesPerOwner = 128'000'000;
 
 inline constexpr std::uint64_t kOpenMatches = 10'000;
 inline constexpr std::uint64_t kOpenMatchesPerOwner = 1'000;

@@ -1,0 +1,200 @@
+// The `arena` program: its flags and its help.
+
+#include <absl/strings/numbers.h>
+#include <fmt/format.h>
+#include <sched.h>
+
+#include <CLI/CLI.hpp>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include "client/agents/registry.h"
+#include "client/cli/commands.h"
+#include "common/program.h"
+
+namespace arena {
+namespace {
+
+constexpr std::string_view kExamples = R"(Examples:
+  arena homework
+  arena run --algorithm EG --param eps=0.1,0.03 --seed 1 --out sweep
+  arena run --algorithm UCB --task testbed --runs 2000
+  arena run --algorithm BE --server 127.0.0.1:50051
+  arena leaderboard)";
+
+constexpr std::string_view kRunExamples = R"(Examples:
+  arena run --algorithm EG --param eps=0.1,0.03 --param lr=0.001,0.0005 --seed 1
+  arena run --algorithm EG --task my.toml
+  arena run --algorithm EG --runs 100 --seed 1 --shard 3/8 --out parts)";
+
+std::string HelpFooter(std::string_view examples) {
+  std::string text = "Algorithms (`arena agents` lists their parameters):\n";
+  for (const AgentSpec& agent : RegisteredAgents()) {
+    text += fmt::format("  {:<14}{}\n", agent.name, agent.summary);
+  }
+  return fmt::format("{}\n{}", text, examples);
+}
+
+// A match leaves its core idle while it waits for the server, so each core gets two. Only the cores
+// that a scheduler has granted count.
+int DefaultJobs() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? 2 * CPU_COUNT(&cores) : 2;
+}
+
+// CLI11 alone would read 010 as octal, and let -1 wrap round.
+CLI::Validator WholeNumber(std::uint64_t min, std::uint64_t max) {
+  const auto check = [=](std::string& text) {
+    std::uint64_t value = 0;
+    if (!absl::SimpleAtoi(text, &value) || value < min || value > max) {
+      return fmt::format("expected a whole number from {} to {}, not {:?}", min, max, text);
+    }
+    text = fmt::to_string(value);
+    return std::string();
+  };
+  return {check, ""};
+}
+
+void AddServerFlags(CLI::App& command, Arguments& arguments) {
+  ConnectionOptions& options = arguments.connection;
+  command.option_defaults()->group("Server");
+  command.add_option("--server", options.server, "The server to use (or ARENA_SERVER)")
+      ->each([&](const std::string& /*address*/) { arguments.server_given = true; })
+      ->type_name("HOST:PORT");
+  command.add_option("--ca", options.ca_file, "Use TLS, and trust this PEM file (or ARENA_CA)")
+      ->type_name("FILE");
+  command.add_flag("--tls", options.tls, "Use TLS with the system's certificates (or ARENA_TLS=1)");
+  command.add_flag("--cleartext-token", options.cleartext_token,
+                   "Let ARENA_TOKEN leave this machine without TLS");
+  command
+      .add_option_function<int>(
+          "--wait", [&](int seconds) { options.start_patience = std::chrono::seconds(seconds); },
+          "How long to wait for a server that is starting [10]")
+      ->transform(WholeNumber(0, 86'400))
+      ->type_name("SECONDS");
+}
+
+void AddPlayFlags(CLI::App& command, Arguments& arguments, int runs, const char* seed_help) {
+  command.add_option("--runs", arguments.runs, fmt::format("Runs of each setting [{}]", runs))
+      ->transform(WholeNumber(1, 1'000'000))
+      ->type_name("N");
+  command.add_option("--seed", arguments.seed, seed_help)
+      ->transform(WholeNumber(0, std::numeric_limits<std::uint64_t>::max()))
+      ->type_name("S");
+  command.add_option("--jobs", arguments.jobs, "Matches to play at once [two for each core]")
+      ->transform(WholeNumber(1, 1000))
+      ->type_name("N");
+}
+
+void AddResultFlags(CLI::App& command, Arguments& arguments, const char* out_help) {
+  command.add_flag("--json", arguments.json, "Print an array of Result, one for each setting");
+  command.add_flag("--curves", arguments.curves, "Put the per-round curves in the JSON");
+  command.add_option("--out", arguments.out, out_help)->type_name("DIR");
+}
+
+void AddRunFlags(CLI::App& run, Arguments& arguments) {
+  run.add_option("--algorithm", arguments.algorithm, "One of those listed below")
+      ->required()
+      ->type_name("NAME");
+  run.add_option("--param", arguments.params, "A comma list sweeps it; several lists multiply")
+      ->type_name("NAME=VALUE");
+  run.add_option("--task", arguments.task, "A task's name, or a .toml file [mnist-switch]")
+      ->type_name("TASK");
+  AddPlayFlags(run, arguments, kDefaultRuns, "Practise reproducibly; without it, runs are ranked");
+  run.add_option("--shard", arguments.shard, "Play only share I of N, with I from 1 to N")
+      ->type_name("I/N");
+  AddResultFlags(run, arguments, "Write tables, JSON and a plot, or a shard's file");
+  run.footer(HelpFooter(kRunExamples));
+}
+
+void AddExportFlags(CLI::App& command, Arguments& arguments) {
+  command.add_option("match", arguments.match_id, "An id that `arena run` printed")
+      ->required()
+      ->type_name("MATCH_ID");
+  const auto set_format = [&](const std::string& name) {
+    arguments.format = name == "vw" ? LogFormat::kVw : LogFormat::kCsv;
+  };
+  command
+      .add_option_function<std::string>("--format", set_format,
+                                        "A plain table, or Vowpal Wabbit's --cb text [csv]")
+      ->transform(CLI::IsMember({"csv", "vw"}, CLI::ignore_case));
+  command.footer("Example:\n  arena export MATCH_ID --format vw > log.vw");
+}
+
+void AddSubcommands(CLI::App& app, Arguments& arguments) {
+  const auto add = [&](const char* name, const char* help, auto command) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&arguments, command] { command(arguments); });
+  };
+  const char* const report_seed = "The seed of every run [0]";
+
+  AddRunFlags(add("run", "Play an agent, or sweep its parameters", RunCommand), arguments);
+
+  CLI::App& merge = add("merge", "Join the shards of a sweep", MergeCommand);
+  merge
+      .add_option("directories", arguments.shard_directories, "Where the shards wrote their files")
+      ->required()
+      ->type_name("DIR");
+  AddResultFlags(merge, arguments, "Write tables, JSON and a plot");
+  merge.footer("Example:\n  arena merge parts --out sweep");
+
+  CLI::App& homework =
+      add("homework", "Compare Rand, Greedy, EG and BE on mnist-switch", HomeworkCommand);
+  AddPlayFlags(homework, arguments, kDefaultRuns, report_seed);
+  AddResultFlags(homework, arguments, "Where the tables and plots go [homework]");
+
+  CLI::App& leaderboard = add("leaderboard", "Show a task's ranking", LeaderboardCommand);
+  leaderboard.add_option("--task", arguments.task, "The task [mnist-switch]")->type_name("NAME");
+  CLI::App& tasks = add("tasks", "List the tasks", TasksCommand);
+  tasks.add_option("--task", arguments.task, "A .toml file to check and list too")
+      ->type_name("FILE");
+  CLI::App& agents = add("agents", "List the algorithms and their parameters", AgentsCommand);
+  for (CLI::App* listing : {&leaderboard, &tasks, &agents}) {
+    listing->add_flag("--json", arguments.json, "Print JSON");
+  }
+
+  AddExportFlags(add("export", "Print a finished match's log", ExportCommand), arguments);
+
+  for (CLI::App* command : app.get_subcommands({})) AddServerFlags(*command, arguments);
+}
+
+int Main(int argc, char** argv) {
+  KeepFreedMemory();
+  const char* const server = std::getenv("ARENA_SERVER");
+  Arguments arguments{.connection = ConnectionOptions::FromEnvironment(),
+                      .server_given = server != nullptr && *server != '\0',
+                      .jobs = DefaultJobs()};
+
+  CLI::App app("Plays bandit agents against an arena-server, and reports how they did.", "arena");
+  app.set_version_flag("--version", fmt::format("arena {}", Version()));
+  app.get_formatter()->enable_footer_formatting(false);
+  app.require_subcommand(0, 1);
+  AddSubcommands(app, arguments);
+  app.footer(HelpFooter(kExamples));
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (app.get_subcommands().empty()) {
+    fmt::print(stderr, "{}", app.help());
+    return 2;
+  }
+  if (std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace arena
+
+int main(int argc, char** argv) {
+  try {
+    return arena::Main(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "arena: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,121 @@
+// The subcommands that play matches, or merge those that were played.
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "client/agents/registry.h"
+#include "client/cli/commands.h"
+#include "client/cli/progress.h"
+#include "client/cli/session.h"
+#include "client/report/homework.h"
+#include "client/report/sweep_report.h"
+#include "client/sweep/grid.h"
+#include "client/sweep/shard.h"
+#include "client/sweep/sweep.h"
+#include "common/error.h"
+
+namespace arena {
+namespace {
+
+using Results = std::vector<v1::Result>;
+
+// Done before playing, so that a bad path costs no runs.
+void MakeOutputDirectory(const std::filesystem::path& directory) {
+  std::error_code error;
+  std::filesystem::create_directories(directory, error);
+  if (!error && access(directory.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
+  if (error) throw InvalidArgument("cannot write to {}: {}", directory.string(), error.message());
+}
+
+void PrintResults(const Arguments& arguments, const Results& results) {
+  if (arguments.json) {
+    fmt::print("{}", SweepJson(results, arguments.curves));
+  } else if (results.empty()) {
+    fmt::print("This shard has nothing to play: the sweep has fewer matches than shards.\n");
+  } else {
+    fmt::print("{}", SweepSummary(results));
+  }
+}
+
+void WriteResults(const Arguments& arguments, const Results& results) {
+  if (!arguments.out) return;
+  WriteSweepTables(*arguments.out, results, arguments.curves);
+  const PlotPanel panel = RunningAveragePanel(results);
+  DrawPlot(*arguments.out / "running_avg.png", {&panel, 1});
+}
+
+Results PlayShard(const Arguments& arguments, const Connection& connection, Shard shard,
+                  std::span<const PlannedMatch> plan) {
+  SweepOptions options{.jobs = arguments.jobs, .on_progress = TerminalProgress()};
+  if (!arguments.shard || !arguments.out)
+    return PlaySweep(connection, shard.ShareOf(plan), options);
+  ShardWriter file(*arguments.out, shard, plan);
+  options.on_match = [&file](const v1::Result& match) { file.Add(match); };
+  Results results = PlaySweep(connection, shard.ShareOf(plan), options);
+  file.Finish();
+  return results;
+}
+
+// Reports are always seeded, so that they can be reproduced and never touch a leaderboard.
+Results PlayExperiments(const Arguments& arguments, std::span<const Experiment> experiments) {
+  Results results;
+  WithServer(arguments, [&](const Connection& connection, const std::string& /*task*/) {
+    std::vector<AgentSetting> settings;
+    for (const Experiment& experiment : experiments) {
+      settings.emplace_back(FindAgent(experiment.agent), experiment.params,
+                            connection.FindTask(experiment.task), experiment.runs,
+                            arguments.seed.value_or(0));
+    }
+    results = PlaySweep(connection, PlanSweep(settings),
+                        {.jobs = arguments.jobs, .on_progress = TerminalProgress()});
+  });
+  return results;
+}
+
+}  // namespace
+
+void RunCommand(const Arguments& arguments) {
+  const AgentSpec& agent = FindAgent(arguments.algorithm);
+  const std::vector<ParamValues> grid = ExpandGrid(arguments.params);
+  // A slip of the keyboard is reported before any wait for a server.
+  for (const ParamValues& choice : grid) std::ignore = Params(agent.params, choice);
+  const Shard shard = arguments.shard ? Shard::Parse(*arguments.shard) : Shard();
+  if (arguments.out) MakeOutputDirectory(*arguments.out);
+
+  Results results;
+  WithServer(arguments, [&](const Connection& connection, const std::string& task_name) {
+    const v1::TaskSpec task = connection.FindTask(task_name);
+    std::vector<AgentSetting> settings;
+    settings.reserve(grid.size());
+    for (const ParamValues& choice : grid) {
+      settings.emplace_back(agent, choice, task, arguments.runs.value_or(kDefaultRuns),
+                            arguments.seed);
+    }
+    results = PlayShard(arguments, connection, shard, PlanSweep(settings));
+  });
+  PrintResults(arguments, results);
+  if (!arguments.shard) WriteResults(arguments, results);
+}
+
+void MergeCommand(const Arguments& arguments) {
+  const Results results = MergeShards(arguments.shard_directories);
+  if (arguments.out) MakeOutputDirectory(*arguments.out);
+  PrintResults(arguments, results);
+  WriteResults(arguments, results);
+}
+
+void HomeworkCommand(const Arguments& arguments) {
+  const std::filesystem::path out = arguments.out.value_or("homework");
+  MakeOutputDirectory(out);
+  const Results results =
+      PlayExperiments(arguments, HomeworkExperiments(arguments.runs.value_or(kDefaultRuns)));
+  fmt::print("{}", arguments.json ? SweepJson(results, arguments.curves)
+                                  : RewardTable(results).ForTerminal());
+  WriteSweepTables(out, results, arguments.curves);
+  DrawHomeworkPlots(out, results);
+  fmt::print(stderr, "The tables and plots are in {}\n", out.string());
+}
+
+}  // namespace arena

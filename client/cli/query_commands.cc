@@ -1,0 +1,46 @@
+// The subcommands that only read.
+
+#include "client/agents/registry.h"
+#include "client/cli/commands.h"
+#include "client/cli/session.h"
+#include "client/report/listings.h"
+#include "common/log.h"
+#include "common/results.h"
+
+namespace arena {
+
+void LeaderboardCommand(const Arguments& arguments) {
+  const v1::GetLeaderboardResponse board =
+      Connection(arguments.connection).Leaderboard(arguments.task);
+  fmt::print("{}",
+             arguments.json ? ToJson(board) + '\n' : LeaderboardListing(board, RegisteredAgents()));
+}
+
+void TasksCommand(const Arguments& arguments) {
+  WithServer(arguments, [&](const Connection& connection, const std::string& /*task*/) {
+    const std::vector<v1::TaskSpec> tasks = connection.ListTasks();
+    v1::ListTasksResponse list;
+    list.mutable_tasks()->Assign(tasks.begin(), tasks.end());
+    fmt::print("{}", arguments.json ? ToJson(list) + '\n' : TaskListing(tasks));
+  });
+}
+
+void AgentsCommand(const Arguments& arguments) {
+  fmt::print("{}", (arguments.json ? AgentsJson : AgentListing)(RegisteredAgents()));
+}
+
+void ExportCommand(const Arguments& arguments) {
+  MatchLogFormatter formatter(arguments.format);
+  Connection(arguments.connection)
+      .ExportMatch(arguments.match_id, [&](const v1::ExportMatchResponse& piece) {
+        fmt::print("{}", formatter.Format(piece));
+      });
+  if (formatter.rounds_without_probability() > 0) {
+    log::Warning(
+        "the agent sent no probabilities for {} rounds, so the log has none for them, and they "
+        "cannot be used for off-policy estimates",
+        formatter.rounds_without_probability());
+  }
+}
+
+}  // namespace arena

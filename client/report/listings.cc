@@ -1,0 +1,167 @@
+#include "client/report/listings.h"
+
+#include <fmt/ranges.h>
+#include <google/protobuf/struct.pb.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "client/core/features.h"
+#include "client/report/text_table.h"
+#include "common/results.h"
+
+namespace arena {
+namespace {
+
+constexpr auto kLeft = TextTable::Align::kLeft;
+
+std::string EntryName(const v1::Result& result, std::span<const AgentSpec> built_in) {
+  auto params = result.params();
+  const auto agent = std::ranges::find(built_in, result.agent(), &AgentSpec::name);
+  if (agent != built_in.end()) {
+    for (const ParamSpec& param : agent->params) {
+      const auto found = params.find(param.name);
+      if (found != params.end() && found->second == param.default_value) params.erase(found);
+    }
+  }
+  return params.empty() ? result.agent() : result.agent() + ' ' + FormatParams(params);
+}
+
+// The first few of a figure that each phase has.
+std::string ByPhase(std::vector<std::string> figures) {
+  constexpr std::size_t kMostShown = 4;
+  if (figures.size() > kMostShown) {
+    figures.resize(kMostShown);
+    figures.back() = "...";
+  }
+  return fmt::to_string(fmt::join(figures, " "));
+}
+
+std::string PhaseFigures(std::span<const double> values) {
+  if (values.size() < 2) return "";
+  std::vector<std::string> figures;
+  for (const double value : values) figures.push_back(fmt::format("{:.3f}", value));
+  return ByPhase(figures);
+}
+
+std::string RecoveryFigures(const v1::Result& result) {
+  std::vector<std::string> figures;
+  for (const v1::Recovery& recovery : result.recoveries()) {
+    std::string& figure = figures.emplace_back("never");
+    if (recovery.runs() == 0) continue;
+    figure = fmt::format("{:.0f}", recovery.rounds());
+    if (recovery.runs() < result.runs()) {
+      figure += fmt::format(" ({}/{})", recovery.runs(), result.runs());
+    }
+  }
+  return ByPhase(figures);
+}
+
+std::string EntryMarks(const v1::Entry& entry) {
+  std::vector<std::string> marks;
+  if (entry.tied_with_previous()) marks.emplace_back("tied");
+  if (entry.provisional()) marks.emplace_back("provisional");
+  if (entry.abandoned() > 0) marks.push_back(fmt::format("{} abandoned", entry.abandoned()));
+  return fmt::to_string(fmt::join(marks, ", "));
+}
+
+std::string LeaderboardKey(const v1::GetLeaderboardResponse& board) {
+  const auto any = [&](auto has) { return std::ranges::any_of(board.entries(), has); };
+  const v1::Result& best = board.entries(0).result();
+  std::string key = fmt::format(
+      "Ranked by regret plus its 95% interval. Perfect play earns {:.3f}, random play {:.3f}.\n",
+      best.oracle_reward(), best.random_reward());
+  if (best.recoveries_size() > 0) {
+    key += "Recovery: rounds from a change until regret is half of random play's";
+    key += " (in how many runs, if not all).\n";
+  }
+  if (any(&v1::Entry::tied_with_previous)) {
+    key += "tied: Welch's test cannot tell it from the entry above.\n";
+  }
+  if (any(&v1::Entry::provisional)) key += "provisional: too few runs to rank with the others.\n";
+  if (any(&v1::Entry::abandoned)) key += "abandoned: runs whose rest counts as random play.\n";
+  return key;
+}
+
+std::string TaskRules(const v1::TaskSpec& task) {
+  std::vector<std::string> rules;
+  if (!task.practice()) rules.emplace_back("no practice");
+  if (task.max_batch() > 0) rules.push_back(fmt::format("batches up to {}", task.max_batch()));
+  if (task.daily_runs() > 0) rules.push_back(fmt::format("{} runs a day", task.daily_runs()));
+  if (task.final_runs() > 0) rules.push_back(fmt::format("an exam of {} runs", task.final_runs()));
+  return fmt::to_string(fmt::join(rules, ", "));
+}
+
+}  // namespace
+
+std::string LeaderboardListing(const v1::GetLeaderboardResponse& board,
+                               std::span<const AgentSpec> built_in) {
+  const std::string task = Printable(board.task());
+  if (board.entries().empty()) {
+    return fmt::format(
+        "No entries on {0} yet. To add one:\n"
+        "  arena run --algorithm Rand --task {0} --server HOST:PORT\n",
+        task);
+  }
+  TextTable table{.columns = {{"Rank"},
+                              {"Owner", kLeft},
+                              {"Agent", kLeft},
+                              {"Runs"},
+                              {"Regret"},
+                              {"Reward"},
+                              {"Phase rewards"},
+                              {"Phase regrets"},
+                              {"Recovery"},
+                              {"Notes", kLeft}}};
+  for (const v1::Entry& entry : board.entries()) {
+    const v1::Result& result = entry.result();
+    table.rows.push_back({fmt::to_string(entry.rank()), entry.owner(), EntryName(result, built_in),
+                          fmt::to_string(result.runs()), WithInterval(RegretSample(result)),
+                          fmt::format("{:.3f}", result.observed().overall()),
+                          PhaseFigures(result.observed().phases()),
+                          PhaseFigures(result.phase_regrets()), RecoveryFigures(result),
+                          EntryMarks(entry)});
+  }
+  return fmt::format("Leaderboard of {}\n\n{}\n{}", task, table.ForTerminal(),
+                     LeaderboardKey(board));
+}
+
+std::string TaskListing(std::span<const v1::TaskSpec> tasks) {
+  TextTable table{
+      .columns = {{"Task", kLeft}, {"Actions"}, {"Rounds"}, {"Context", kLeft}, {"Rules", kLeft}}};
+  for (const v1::TaskSpec& task : tasks) {
+    const std::string context =
+        fmt::format("{} {}", fmt::join(task.context_shape(), " x "), task.dtype());
+    table.rows.push_back({task.name(), fmt::to_string(task.num_actions()),
+                          fmt::to_string(task.num_rounds()),
+                          NumFeatures(task) == 0 ? "none" : context, TaskRules(task)});
+  }
+  return table.ForTerminal();
+}
+
+std::string AgentListing(std::span<const AgentSpec> agents) {
+  std::vector<std::string> paragraphs;
+  for (const AgentSpec& agent : agents) {
+    std::string& text = paragraphs.emplace_back(agent.name + ": " + agent.summary + '\n');
+    for (const ParamSpec& param : agent.params) {
+      text += fmt::format("  {:<20} {}\n", param.name + '=' + param.default_value, param.help);
+    }
+  }
+  return fmt::to_string(fmt::join(paragraphs, "\n"));
+}
+
+std::string AgentsJson(std::span<const AgentSpec> agents) {
+  google::protobuf::ListValue list;
+  for (const AgentSpec& agent : agents) {
+    auto& fields = *list.add_values()->mutable_struct_value()->mutable_fields();
+    fields["name"].set_string_value(agent.name);
+    fields["summary"].set_string_value(agent.summary);
+    auto& defaults = *fields["params"].mutable_struct_value()->mutable_fields();
+    for (const ParamSpec& param : agent.params) {
+      defaults[param.name].set_string_value(param.default_value);
+    }
+  }
+  return ToJson(list) + '\n';
+}
+
+}  // namespace arena

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "arena/v1/arena.pb.h"
+#include "client/core/agent_spec.h"
+
+// What `arena leaderboard`, `arena tasks` and `arena agents` print.
+namespace arena {
+
+// The table, and a key to the marks in it. Entries of the `built_in` agents show only the
+// parameters that differ from their defaults.
+std::string LeaderboardListing(const v1::GetLeaderboardResponse& board,
+                               std::span<const AgentSpec> built_in);
+
+std::string TaskListing(std::span<const v1::TaskSpec> tasks);
+
+// Each agent with its parameters.
+std::string AgentListing(std::span<const AgentSpec> agents);
+std::string AgentsJson(std::span<const AgentSpec> agents);
+
+}  // namespace arena

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <string_view>
+
+#include "arena/v1/arena.pb.h"
+
+namespace arena {
+
+enum class LogFormat : std::uint8_t {
+  // run,round,context_0,...,action,probability,reward, with actions from 0.
+  kCsv,
+  // Vowpal Wabbit's `action:cost:probability | index:value ...`, with actions from 1, the cost as
+  // minus the reward, and zero features left out.
+  kVw,
+};
+
+// Turns the pieces of one match's export into lines of text. A probability that the agent did not
+// send is left out.
+class MatchLogFormatter {
+ public:
+  explicit MatchLogFormatter(LogFormat format) : format_(format) {}
+
+  // The text lasts until the next call.
+  std::string_view Format(const v1::ExportMatchResponse& piece);
+
+  std::uint64_t rounds_without_probability() const { return rounds_without_probability_; }
+
+ private:
+  template <typename Feature>
+  void AppendRounds(const v1::ExportMatchResponse& piece);
+
+  LogFormat format_;
+  v1::TaskSpec task_;
+  fmt::memory_buffer text_;
+  std::uint64_t rounds_without_probability_ = 0;
+};
+
+}  // namespace arena

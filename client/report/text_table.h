@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/statistics.h"
+
+namespace arena {
+
+// Spells out control and invisible characters, so that a terminal shows them and does not obey.
+std::string Printable(std::string_view text);
+
+// Escapes whatever Markdown would take for markup, HTML or a link.
+std::string MarkdownText(std::string_view text);
+
+// "0.142 ± 0.008": the mean and its 95% interval, which a single value lacks.
+std::string WithInterval(const Sample& sample);
+
+// A table for people to read. Cells are plain text, whatever they hold.
+struct TextTable {
+  enum class Align : std::uint8_t { kLeft, kRight };
+  struct Column {
+    std::string title;
+    Align align = Align::kRight;
+  };
+
+  // Both leave out any column in which every cell is empty.
+  std::string ForTerminal() const;
+  std::string AsMarkdown() const;
+
+  std::vector<Column> columns;
+  std::vector<std::vector<std::string>> rows;  // Each has one cell for each column.
+};
+
+}  // namespace arena

@@ -1,0 +1,1 @@
+arena_library(arena_client PUBLIC arena_core PRIVATE arena_service)

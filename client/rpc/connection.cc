@@ -1,0 +1,220 @@
+#include "client/rpc/connection.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+#include <fmt/ranges.h>
+#include <grpcpp/create_channel.h>
+#include <grpcpp/security/credentials.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+#include <ranges>
+#include <utility>
+
+#include "arena/v1/arena.grpc.pb.h"
+#include "common/error.h"
+#include "common/program.h"
+
+namespace arena {
+namespace {
+
+// For calls that the server answers from memory.
+constexpr std::chrono::seconds kQueryDeadline{30};
+
+std::string EnvironmentText(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : std::string(absl::StripAsciiWhitespace(value));
+}
+
+bool EnvironmentFlag(const char* name) {
+  const std::string text = EnvironmentText(name);
+  bool value = false;
+  if (text.empty() || absl::SimpleAtob(text, &value)) return value;
+  throw InvalidArgument("{} must be 1 or 0, not {:?}", name, text);
+}
+
+bool UsesTls(const ConnectionOptions& options) { return options.tls || !options.ca_file.empty(); }
+
+void CheckOptions(const ConnectionOptions& options) {
+  const std::size_t colon = options.server.rfind(':');
+  int port = 0;
+  if (colon == std::string::npos || options.server.find('/') != std::string::npos ||
+      !absl::SimpleAtoi(options.server.substr(colon + 1), &port) || port < 1 || port > 65535) {
+    throw InvalidArgument("the server's address must be HOST:PORT, not {:?}", options.server);
+  }
+  if (!std::ranges::all_of(options.token, absl::ascii_isgraph)) {
+    throw InvalidArgument("the token holds a character that no token has; check ARENA_TOKEN");
+  }
+  if (!options.token.empty() && !UsesTls(options) && !IsLoopback(options.server) &&
+      !options.cleartext_token) {
+    throw InvalidArgument(
+        "refusing to send the token to {} in clear text; turn TLS on with ARENA_CA=FILE or "
+        "ARENA_TLS=1, or allow it with ARENA_CLEARTEXT_TOKEN=1",
+        options.server);
+  }
+}
+
+std::shared_ptr<grpc::Channel> MakeChannel(const ConnectionOptions& options) {
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, static_cast<int>(kKeepaliveInterval.count()));
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, static_cast<int>(kKeepaliveTimeout.count()));
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
+  // Matches resume by themselves, so gRPC need not keep messages to send again.
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  if (IsLoopback(options.server)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+
+  grpc::SslCredentialsOptions tls;
+  if (!options.ca_file.empty()) {
+    tls.pem_root_certs = ReadFile(options.ca_file);
+    if (tls.pem_root_certs.find("CERTIFICATE-----") == std::string::npos) {
+      throw InvalidArgument("{} holds no PEM certificate", options.ca_file);
+    }
+  }
+  return grpc::CreateCustomChannel(
+      "dns:///" + options.server,
+      UsesTls(options) ? grpc::SslCredentials(tls) : grpc::InsecureChannelCredentials(), arguments);
+}
+
+}  // namespace
+
+ConnectionOptions ConnectionOptions::FromEnvironment() {
+  const std::string server = EnvironmentText("ARENA_SERVER");
+  return {.server = server.empty() ? std::string(kDefaultServer) : server,
+          .token = EnvironmentText("ARENA_TOKEN"),
+          .ca_file = EnvironmentText("ARENA_CA"),
+          .tls = EnvironmentFlag("ARENA_TLS"),
+          .cleartext_token = EnvironmentFlag("ARENA_CLEARTEXT_TOKEN")};
+}
+
+// The part of a Connection that needs gRPC's headers.
+class Connection::Channel {
+ public:
+  explicit Channel(const ConnectionOptions& options)
+      : options_(options), channel_(MakeChannel(options)), stub_(channel_) {}
+
+  // Readies a call. If the first one's wait is in vain, the call itself fails and gives the cause.
+  v1::ArenaService::Stub& Prepare(grpc::ClientContext& context) {
+    std::call_once(first_call_, [this] {
+      channel_->WaitForConnected(std::chrono::system_clock::now() + options_.start_patience);
+    });
+    if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
+    return stub_;
+  }
+
+  void Check(const grpc::Status& status) const {
+    switch (status.error_code()) {
+      case grpc::StatusCode::OK:
+        return;
+      case grpc::StatusCode::UNAVAILABLE:
+      case grpc::StatusCode::CANCELLED:
+      case grpc::StatusCode::UNKNOWN:
+        throw Error(ErrorCode::kUnavailable, "cannot reach the server at {} ({} TLS): {}",
+                    options_.server, UsesTls(options_) ? "with" : "without",
+                    status.error_message());
+      case grpc::StatusCode::UNIMPLEMENTED:
+        throw Error(ErrorCode::kFailedPrecondition, "{} is not an arena-server", options_.server);
+      default:
+        throw Error(static_cast<ErrorCode>(status.error_code()), "{}", status.error_message());
+    }
+  }
+
+  template <typename Request, typename Response>
+  Response Query(grpc::Status (v1::ArenaService::Stub::*method)(grpc::ClientContext*,
+                                                                const Request&, Response*),
+                 const Request& request) {
+    grpc::ClientContext context;
+    v1::ArenaService::Stub& stub = Prepare(context);
+    context.set_deadline(std::chrono::system_clock::now() + kQueryDeadline);
+    Response response;
+    Check((stub.*method)(&context, request, &response));
+    return response;
+  }
+
+ private:
+  const ConnectionOptions& options_;
+  std::shared_ptr<grpc::Channel> channel_;
+  v1::ArenaService::Stub stub_;
+  std::once_flag first_call_;
+};
+
+struct PlayStream::Call {
+  explicit Call(Connection::Channel& channel)
+      : channel(channel), stream(channel.Prepare(context).Play(&context)) {}
+
+  Connection::Channel& channel;
+  grpc::ClientContext context;
+  std::unique_ptr<grpc::ClientReaderWriter<v1::PlayRequest, v1::PlayResponse>> stream;
+  bool finished = false;
+};
+
+PlayStream::PlayStream(std::unique_ptr<Call> call) : call_(std::move(call)) {}
+
+PlayStream::~PlayStream() {
+  if (call_->finished) return;
+  call_->stream->WritesDone();
+  // Every request has had its reply, so the status has nothing to add.
+  std::ignore = call_->stream->Finish();
+}
+
+void PlayStream::Exchange(const v1::PlayRequest& request, v1::PlayResponse& response) {
+  if (call_->stream->Write(request) && call_->stream->Read(&response)) return;
+  call_->finished = true;
+  call_->channel.Check(call_->stream->Finish());
+  throw Error(ErrorCode::kUnavailable, "the server ended the stream without a reply");
+}
+
+Connection::Connection(ConnectionOptions options) : options_(std::move(options)) {
+  CheckOptions(options_);
+  channel_ = std::make_unique<Channel>(options_);
+}
+
+Connection::~Connection() = default;
+
+std::vector<v1::TaskSpec> Connection::ListTasks() const {
+  const v1::ListTasksResponse response =
+      channel_->Query(&v1::ArenaService::Stub::ListTasks, v1::ListTasksRequest());
+  return {response.tasks().begin(), response.tasks().end()};
+}
+
+v1::TaskSpec Connection::FindTask(std::string_view name) const {
+  const std::vector<v1::TaskSpec> tasks = ListTasks();
+  const auto found = std::ranges::find(tasks, name, &v1::TaskSpec::name);
+  if (found != tasks.end()) return *found;
+  throw Error(ErrorCode::kNotFound, "unknown task {:?}; valid ones: {}", name,
+              fmt::join(std::views::transform(tasks, &v1::TaskSpec::name), ", "));
+}
+
+v1::GetLeaderboardResponse Connection::Leaderboard(std::string_view task) const {
+  v1::GetLeaderboardRequest request;
+  request.set_task(task);
+  request.set_page_size(1000);
+  v1::GetLeaderboardResponse board;
+  do {
+    const v1::GetLeaderboardResponse page =
+        channel_->Query(&v1::ArenaService::Stub::GetLeaderboard, request);
+    board.set_task(page.task());
+    board.mutable_entries()->MergeFrom(page.entries());
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return board;
+}
+
+void Connection::ExportMatch(
+    std::string_view match_id,
+    const std::function<void(const v1::ExportMatchResponse&)>& consume) const {
+  v1::ExportMatchRequest request;
+  request.set_match_id(match_id);
+  grpc::ClientContext context;
+  const auto reader = channel_->Prepare(context).ExportMatch(&context, request);
+  for (v1::ExportMatchResponse piece; reader->Read(&piece);) consume(piece);
+  channel_->Check(reader->Finish());
+}
+
+std::unique_ptr<PlayStream> Connection::OpenPlay() const {
+  return std::unique_ptr<PlayStream>(new PlayStream(std::make_unique<PlayStream::Call>(*channel_)));
+}
+
+}  // namespace arena

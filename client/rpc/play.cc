@@ -1,0 +1,132 @@
+#include "client/rpc/play.h"
+
+#include <ctime>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "client/rpc/remote_match.h"
+#include "common/error.h"
+#include "common/log.h"
+#include "common/random.h"
+#include "common/results.h"
+
+namespace arena {
+namespace {
+
+using Agents = std::vector<std::unique_ptr<Agent>>;
+
+double ThreadCpuSeconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+v1::Start StartMessage(const AgentSetting& setting, RunRange runs) {
+  v1::Start start;
+  start.set_task(setting.task.name());
+  start.set_agent(setting.agent->name);
+  start.mutable_params()->insert(setting.params.values().begin(), setting.params.values().end());
+  start.set_batch_size(setting.BatchSize());
+  start.set_runs(runs.count);
+  if (setting.seed) {
+    start.set_seed(*setting.seed);
+    start.set_first_run(runs.first);
+  }
+  return start;
+}
+
+Agents MakeAgents(const AgentSetting& setting, RunRange runs, const v1::TaskSpec& task) {
+  Agents agents;
+  agents.reserve(runs.count);
+  for (std::uint32_t i = 0; i < runs.count; ++i) {
+    const Key key = setting.seed ? PracticeKey(*setting.seed, runs.first + i) : RandomKey();
+    agents.push_back(setting.agent->make(task, setting.params, RandomStream(key, "agent")));
+  }
+  return agents;
+}
+
+// The play loop.
+v1::Result PlayRounds(RemoteMatch& match, const Agents& agents, const OnRounds& on_rounds) {
+  v1::Contexts contexts = match.first_contexts();
+  std::vector<std::uint32_t> actions;
+  std::vector<double> probabilities;
+  while (true) {
+    const std::uint32_t first_round = contexts.first_round();
+    const std::size_t count = contexts.count();
+    const std::span data = std::as_bytes(std::span(contexts.data()));
+    const std::size_t run_bytes = data.size() / agents.size();
+    const auto batch = [&](std::size_t run) {
+      return ContextBatch{first_round, count, data.subspan(run * run_bytes, run_bytes)};
+    };
+    const auto row = [count](auto& values, std::size_t run) {
+      return std::span(values.data() + run * count, count);
+    };
+    actions.resize(agents.size() * count);
+    probabilities.resize(actions.size());
+
+    for (std::size_t run = 0; run < agents.size(); ++run) {
+      agents[run]->Act(batch(run), row(actions, run), row(probabilities, run));
+    }
+    v1::Step step = match.Act(actions, probabilities);
+    if (std::cmp_not_equal(step.rewards_size(), actions.size())) {
+      throw Error(ErrorCode::kInternal, "the server answered {} actions with {} rewards",
+                  actions.size(), step.rewards_size());
+    }
+    for (std::size_t run = 0; run < agents.size(); ++run) {
+      agents[run]->Learn(batch(run), row(actions, run), row(step.rewards(), run));
+    }
+
+    if (on_rounds) on_rounds(actions.size());
+    if (step.has_result()) return std::move(*step.mutable_result());
+    contexts = std::move(*step.mutable_contexts());
+  }
+}
+
+// Each metric is a mean over the runs.
+void ReportMetrics(RemoteMatch& match, const Agents& agents, double cpu_seconds) {
+  const auto runs = static_cast<double>(agents.size());
+  v1::Report report;
+  auto& metrics = *report.mutable_metrics();
+  for (const auto& agent : agents) {
+    for (const auto& [name, value] : agent->Metrics()) metrics[name] += value / runs;
+  }
+  metrics["cpu_seconds"] = cpu_seconds / runs;
+  try {
+    match.Report(report);
+  } catch (const Error& error) {
+    // The result is safe by now, and worth more than the metrics.
+    log::Warning("the agent's metrics were not stored: {}", error.what());
+  }
+}
+
+}  // namespace
+
+v1::Result PlayMatch(const Connection& connection, const AgentSetting& setting, RunRange runs,
+                     const OnRounds& on_rounds) {
+  while (true) {
+    try {
+      const double cpu_before = ThreadCpuSeconds();
+      RemoteMatch match(connection, StartMessage(setting, runs));
+      const Agents agents = MakeAgents(setting, runs, match.task());
+      v1::Result result = PlayRounds(match, agents, on_rounds);
+      ReportMetrics(match, agents, ThreadCpuSeconds() - cpu_before);
+      return result;
+    } catch (const MatchNeverSaved&) {
+      log::Warning("the server restarted before the match's first reward; starting it again");
+    }
+  }
+}
+
+v1::Result Play(const Connection& connection, const AgentSpec& agent, const PlayOptions& options) {
+  const AgentSetting setting(agent, options.params, connection.FindTask(options.task), options.runs,
+                             options.ranked ? std::nullopt : std::optional(options.seed));
+  v1::Result total;
+  for (const RunRange runs : CutIntoMatches(setting)) {
+    MergeResult(PlayMatch(connection, setting, runs), total);
+  }
+  return total;
+}
+
+}  // namespace arena

@@ -1,0 +1,126 @@
+#include "client/rpc/remote_match.h"
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include "common/error.h"
+#include "common/log.h"
+#include "common/random.h"
+
+namespace arena {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds kFirstPause{10};
+constexpr std::chrono::milliseconds kLongestPause{1000};
+
+// A stream that sat idle ends with kDeadlineExceeded, but its match lives on.
+bool CanResumeAfter(const Error& error) {
+  return error.code() == ErrorCode::kUnavailable || error.code() == ErrorCode::kDeadlineExceeded;
+}
+
+}  // namespace
+
+RemoteMatch::RemoteMatch(const Connection& connection, const v1::Start& start)
+    : connection_(connection), start_(start) {
+  Persist([] {});
+  actions_.reserve(std::size_t{task().num_rounds()} * start_.runs());
+  probabilities_.reserve(actions_.capacity());
+}
+
+v1::Step RemoteMatch::Act(std::span<const std::uint32_t> actions,
+                          std::span<const double> probabilities) {
+  actions_.insert(actions_.end(), actions.begin(), actions.end());
+  probabilities_.insert(probabilities_.end(), probabilities.begin(), probabilities.end());
+  // If only the reply was lost, the server knows the Act and repeats its Step.
+  Persist([this] { SendAct(rounds_rewarded_ + 1); });
+  rounds_rewarded_ = actions_.size() / start_.runs();
+  return std::move(*response_.mutable_step());
+}
+
+void RemoteMatch::Report(const v1::Report& report) {
+  Persist([&] {
+    *request_.mutable_report() = report;
+    stream_->Exchange(request_, response_);
+  });
+}
+
+void RemoteMatch::Persist(const std::function<void()>& exchange) {
+  std::optional<Clock::time_point> deadline;
+  for (auto pause = kFirstPause;; pause = std::min(2 * pause, kLongestPause)) {
+    try {
+      if (!stream_) Reconnect();
+      exchange();
+      return;
+    } catch (const Error& error) {
+      stream_.reset();
+      const bool first_failure = !deadline;
+      if (first_failure) deadline = Clock::now() + connection_.options().resume_patience;
+      if (!CanResumeAfter(error) || Clock::now() >= *deadline) throw;
+      if (first_failure) log::Warning("{}; trying again", error.what());
+    }
+    // Jitter keeps a whole class from returning at the same instant.
+    std::this_thread::sleep_for(pause * (0.5 + RandomStream(RandomKey(), "jitter").Uniform()));
+  }
+}
+
+void RemoteMatch::Reconnect() {
+  std::uint32_t round = 0;
+  try {
+    round = started_.match_id().empty() ? Start() : Resume();
+  } catch (const Error& error) {
+    const bool forgotten = error.code() == ErrorCode::kNotFound && !started_.match_id().empty() &&
+                           rounds_rewarded_ < task().num_rounds();
+    if (forgotten && !start_.has_seed() && rounds_rewarded_ == 0) throw MatchNeverSaved();
+    if (!forgotten || !start_.has_seed()) throw;
+    // The seed gives the same runs again, so a new match can be brought to the same point.
+    round = Start();
+  }
+  for (; round <= rounds_rewarded_; round += start_.batch_size()) SendAct(round);
+}
+
+std::uint32_t RemoteMatch::Start() {
+  stream_ = connection_.OpenPlay();
+  *request_.mutable_start() = start_;
+  stream_->Exchange(request_, response_);
+  if (started_.has_task() && response_.started().task().fingerprint() != task().fingerprint()) {
+    throw Error(ErrorCode::kFailedPrecondition, "the task {:?} changed during the match",
+                start_.task());
+  }
+  started_ = std::move(*response_.mutable_started());
+  return 1;
+}
+
+std::uint32_t RemoteMatch::Resume() {
+  stream_ = connection_.OpenPlay();
+  request_.mutable_resume()->set_match_id(started_.match_id());
+  request_.mutable_resume()->set_resume_key(started_.resume_key());
+  stream_->Exchange(request_, response_);
+  const v1::Started& resumed = response_.started();
+  if (resumed.result().abandoned() > 0) {
+    throw Error(ErrorCode::kAborted,
+                "match {} was not resumed within the server's grace period, so its remaining "
+                "rounds were scored as random play",
+                started_.match_id());
+  }
+  return resumed.has_result() ? task().num_rounds() + 1 : resumed.contexts().first_round();
+}
+
+void RemoteMatch::SendAct(std::uint32_t first_round) {
+  const std::size_t begin = std::size_t{first_round - 1} * start_.runs();
+  const std::size_t size =
+      std::min(std::size_t{start_.batch_size()} * start_.runs(), actions_.size() - begin);
+  const auto actions = std::span(actions_).subspan(begin, size);
+  const auto probabilities = std::span(probabilities_).subspan(begin, size);
+  v1::Act& act = *request_.mutable_act();
+  act.set_first_round(first_round);
+  act.mutable_actions()->Assign(actions.begin(), actions.end());
+  act.mutable_probabilities()->Assign(probabilities.begin(), probabilities.end());
+  stream_->Exchange(request_, response_);
+}
+
+}  // namespace arena

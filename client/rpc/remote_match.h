@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "arena/v1/arena.pb.h"
+#include "client/rpc/connection.h"
+
+namespace arena {
+
+// The server restarted before it had saved a ranked match. No reward was shown and nothing was
+// counted, but the keys are gone: only a new match, with new contexts, can take its place.
+class MatchNeverSaved : public std::exception {};
+
+// A match on a server, as if connections never broke and servers never restarted. It keeps the
+// actions, and after a break it resumes and sends again those that the server lacks. Not
+// thread-safe; the connection must outlive it.
+class RemoteMatch {
+ public:
+  RemoteMatch(const Connection& connection, const v1::Start& start);
+
+  const v1::TaskSpec& task() const { return started_.task(); }
+  const v1::Contexts& first_contexts() const { return started_.contexts(); }
+
+  // Plays the next batch, laid out [run][round].
+  v1::Step Act(std::span<const std::uint32_t> actions, std::span<const double> probabilities);
+  void Report(const v1::Report& report);
+
+ private:
+  // Runs `exchange` until it gets through, reconnecting with backoff in between.
+  void Persist(const std::function<void()>& exchange);
+  // Opens a stream, and brings the server up to the last round that has had its reward.
+  void Reconnect();
+  // These two give the round at which the server stands.
+  std::uint32_t Start();
+  std::uint32_t Resume();
+  // Sends the stored Act for the batch that starts at `first_round`.
+  void SendAct(std::uint32_t first_round);
+
+  const Connection& connection_;
+  v1::Start start_;
+  v1::Started started_;
+  std::unique_ptr<PlayStream> stream_;  // Null while disconnected.
+  v1::PlayRequest request_;
+  v1::PlayResponse response_;
+
+  // Every Act so far, one after another.
+  std::vector<std::uint32_t> actions_;
+  std::vector<double> probabilities_;
+  std::uint32_t rounds_rewarded_ = 0;
+};
+
+}  // namespace arena

@@ -1,0 +1,1 @@
+arena_library(arena_sweep PUBLIC arena_client)

@@ -1,0 +1,185 @@
+#include "client/sweep/shard.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+#include <fmt/ranges.h>
+#include <google/protobuf/json/json.h>
+#include <google/protobuf/struct.pb.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "common/crypto.h"
+#include "common/error.h"
+#include "common/results.h"
+
+namespace arena {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A shard file's first line.
+struct ShardHeader {
+  std::string sweep;  // The same in all shards of one sweep, and in no others.
+  Shard shard;
+  std::uint64_t matches = 0;  // In the whole sweep.
+  std::uint32_t runs = 0;     // Of each setting.
+};
+
+// Words that tell people which sweep this is, and a hash that tells for certain.
+std::string IdentifySweep(std::span<const PlannedMatch> plan, Shard shard) {
+  std::string everything;
+  for (const auto& [setting, runs] : plan) {
+    everything += fmt::format("{} {} {} {}\n", setting->task.fingerprint(), setting->agent->name,
+                              setting->params.values(), runs.count);
+  }
+  const AgentSetting& first = *plan.front().setting;
+  return fmt::format("{} on {}, {} runs, {}, {} shards, settings {:.12}", first.agent->name,
+                     first.task.name(), first.runs,
+                     first.seed ? fmt::format("seed {}", *first.seed) : "ranked", shard.count,
+                     ToHex(Hash(everything)));
+}
+
+std::string HeaderJson(const ShardHeader& header) {
+  google::protobuf::Struct json;
+  auto& fields = *json.mutable_fields();
+  fields["sweep"].set_string_value(header.sweep);
+  fields["shard"].set_string_value(fmt::format("{}/{}", header.shard.number, header.shard.count));
+  fields["matches"].set_number_value(static_cast<double>(header.matches));
+  fields["runs"].set_number_value(header.runs);
+  return ToJson(json);
+}
+
+// Opens its file only for each read, since a sweep may have more shards than a process has files.
+class ShardReader {
+ public:
+  explicit ShardReader(fs::path path) : path_(std::move(path)) {
+    auto json = ReadLine<google::protobuf::Struct>();
+    auto& fields = *json.mutable_fields();
+    if (!fields["sweep"].has_string_value() || fields["matches"].number_value() < 1) {
+      throw InvalidArgument("{} is not a shard file", path_.string());
+    }
+    header_ = {fields["sweep"].string_value(), Shard::Parse(fields["shard"].string_value()),
+               static_cast<std::uint64_t>(fields["matches"].number_value()),
+               static_cast<std::uint32_t>(fields["runs"].number_value())};
+  }
+
+  std::string name() const { return path_.string(); }
+  const ShardHeader& header() const { return header_; }
+
+  template <typename Message>
+  Message ReadLine() {
+    std::ifstream file(path_);
+    std::string line;
+    std::getline(file.seekg(offset_), line);
+    offset_ = file.tellg();
+    Message message;
+    if (!google::protobuf::json::JsonStringToMessage(line, &message).ok()) {
+      throw InvalidArgument("{} is damaged or cut short; play that shard again", name());
+    }
+    return message;
+  }
+
+ private:
+  fs::path path_;
+  std::streamoff offset_ = 0;
+  ShardHeader header_;
+};
+
+std::set<fs::path> FindShardFiles(std::span<const fs::path> directories) {
+  std::set<fs::path> paths;
+  for (const fs::path& directory : directories) {
+    if (!fs::is_directory(directory)) {
+      throw InvalidArgument("{} is not a directory", directory.string());
+    }
+    for (const fs::path path : fs::directory_iterator(directory)) {
+      if (path.filename().string().starts_with("shard-") && path.extension() == ".jsonl") {
+        paths.insert(path);
+      }
+    }
+  }
+  if (paths.empty()) {
+    throw InvalidArgument("found no shard files; `arena run --shard I/N --out DIR` writes them");
+  }
+  return paths;
+}
+
+// One reader for each shard of one sweep, by the shard's number.
+std::map<std::uint32_t, ShardReader> OpenShards(std::span<const fs::path> directories) {
+  std::map<std::uint32_t, ShardReader> readers;
+  for (const fs::path& path : FindShardFiles(directories)) {
+    const ShardReader reader(path);
+    const ShardHeader& header = reader.header();
+    const ShardReader& known = readers.empty() ? reader : readers.begin()->second;
+    if (header.sweep != known.header().sweep) {
+      throw InvalidArgument("these shards are of different sweeps:\n  {}: {:?}\n  {}: {:?}",
+                            known.name(), known.header().sweep, reader.name(), header.sweep);
+    }
+    if (const auto [twin, added] = readers.emplace(header.shard.number, reader); !added) {
+      throw InvalidArgument("shard {}/{} is there twice: {} and {}", header.shard.number,
+                            header.shard.count, twin->second.name(), reader.name());
+    }
+  }
+  const std::uint32_t count = readers.begin()->second.header().shard.count;
+  std::vector<std::string> missing;
+  for (std::uint32_t number = 1; number <= count; ++number) {
+    if (!readers.contains(number)) missing.push_back(fmt::format("{}/{}", number, count));
+  }
+  if (!missing.empty()) throw InvalidArgument("missing shards: {}", fmt::join(missing, ", "));
+  return readers;
+}
+
+}  // namespace
+
+Shard Shard::Parse(std::string_view text) {
+  constexpr std::uint32_t kMaxShards = 100'000;
+  const std::pair<std::string_view, std::string_view> parts =
+      absl::StrSplit(text, absl::MaxSplits('/', 1));
+  Shard shard;
+  if (!absl::SimpleAtoi(parts.first, &shard.number) ||
+      !absl::SimpleAtoi(parts.second, &shard.count) || shard.number < 1 ||
+      shard.number > shard.count || shard.count > kMaxShards) {
+    throw InvalidArgument("a shard is written I/N, with I from 1 to N and N at most {}, not {:?}",
+                          kMaxShards, text);
+  }
+  return shard;
+}
+
+std::vector<PlannedMatch> Shard::ShareOf(std::span<const PlannedMatch> plan) const {
+  std::vector<PlannedMatch> share;
+  for (std::size_t i = number - 1; i < plan.size(); i += count) share.push_back(plan[i]);
+  return share;
+}
+
+ShardWriter::ShardWriter(const fs::path& directory, Shard shard, std::span<const PlannedMatch> plan)
+    : path_(directory / fmt::format("shard-{}-of-{}.jsonl", shard.number, shard.count)),
+      unfinished_path_(path_.string() + ".unfinished"),
+      file_(unfinished_path_) {
+  if (!file_) throw InvalidArgument("cannot write {}", unfinished_path_.string());
+  file_ << HeaderJson({IdentifySweep(plan, shard), shard, plan.size(), plan.front().setting->runs})
+        << '\n';
+}
+
+void ShardWriter::Add(const v1::Result& match) { file_ << ToJson(match) << '\n'; }
+
+void ShardWriter::Finish() {
+  file_.close();
+  if (!file_) throw InvalidArgument("cannot write {}", unfinished_path_.string());
+  fs::rename(unfinished_path_, path_);
+}
+
+std::vector<v1::Result> MergeShards(std::span<const fs::path> directories) {
+  std::map<std::uint32_t, ShardReader> readers = OpenShards(directories);
+  const ShardHeader& header = readers.at(1).header();
+  std::vector<v1::Result> results;
+  for (std::uint64_t match = 0; match < header.matches; ++match) {
+    if (results.empty() || results.back().runs() == header.runs) results.emplace_back();
+    MergeResult(readers.at(match % header.shard.count + 1).ReadLine<v1::Result>(), results.back());
+  }
+  return results;
+}
+
+}  // namespace arena
