@@ -1,0 +1,151 @@
+#include "client/adaptive/features.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "client/adaptive/graph_features.h"
+#include "client/adaptive/kernel_features.h"
+#include "client/adaptive/principal_components.h"
+
+namespace arena::adaptive {
+namespace {
+
+constexpr Index kFirstRefit = 16;
+constexpr Index kLastRefit = 6000;
+constexpr Index kMaxStoredValues = Index{1} << 25;  // Very wide contexts stop refitting sooner.
+constexpr Index kComponentSample = 2048;            // More contexts hardly move the components.
+constexpr Index kPointSize = 64;                    // The components that distances are taken in.
+constexpr float kImageWhitening = 0.3F;
+
+// The learner keeps a covariance for each action, so many actions must make do with few features.
+constexpr double kMaxCovarianceEntries = 2e6;
+
+// The most features of each kind.
+struct Sizes {
+  Index graph = 0;
+  Index kernel = 0;
+  Index linear = 0;
+};
+
+Sizes ChooseSizes(const FeatureOptions& options, Index num_contexts) {
+  const double graph = options.graph ? std::clamp<double>(10 * options.num_actions, 40, 96) : 0;
+  const double kernel = options.kernel ? (options.image ? 64 : 96) : 0;
+  // On images, the kernel's features do all that linear ones would.
+  const double linear = options.image && options.kernel ? 0 : 96;
+  const double affordable = std::min(std::sqrt(kMaxCovarianceEntries / options.num_actions),
+                                     static_cast<double>(num_contexts));
+  const double cut = std::min(1.0, affordable / (graph + kernel + linear));
+  return {.graph = std::lround(cut * graph),
+          .kernel = std::lround(cut * kernel),
+          .linear = std::lround(cut * linear)};
+}
+
+// From descriptors to principal components.
+class Projection {
+ public:
+  Projection(const MatrixView& sample, bool is_image, Index count)
+      : standardizer_(is_image ? std::nullopt : std::optional<Standardizer>(sample)),
+        components_(standardizer_ ? (*standardizer_)(sample) : Matrix(sample), count,
+                    is_image ? kImageWhitening : 0) {}
+
+  Matrix operator()(const MatrixView& descriptors) const {
+    if (standardizer_) return components_((*standardizer_)(descriptors));
+    Matrix components = components_(descriptors);
+    for (auto column : components.colwise()) column.normalize();
+    return components;
+  }
+
+ private:
+  std::optional<Standardizer> standardizer_;
+  PrincipalComponents components_;
+};
+
+MatrixView Leading(const Matrix& components, Index count) {
+  return components.topRows(std::min(count, components.rows()));
+}
+
+Matrix Stack(const Matrix& graph, const Matrix& kernel, const MatrixView& linear) {
+  Matrix features(1 + graph.rows() + kernel.rows() + linear.rows(), linear.cols());
+  features << Matrix::Ones(1, linear.cols()), graph, kernel, linear;
+  return features;
+}
+
+// Centres each block but the constant, and scales it to a mean squared length of 1.
+class BlockScaler {
+ public:
+  explicit BlockScaler(const FeatureSet& features)
+      : shift_(features.values.rowwise().mean()), scale_(shift_.size()) {
+    shift_(0) = 0;
+    for (Index first = 0; const FeatureBlock& block : features.blocks) {
+      const auto values = features.values.middleRows(first, block.size);
+      const float spread = (values.colwise() - shift_.segment(first, block.size)).squaredNorm();
+      const bool varies = spread > 1e-6F * values.squaredNorm();
+      scale_.segment(first, block.size)
+          .setConstant(varies ? std::sqrt(static_cast<float>(values.cols()) / spread) : 0);
+      first += block.size;
+    }
+  }
+
+  Matrix operator()(const Matrix& features) const {
+    return scale_.asDiagonal() * (features.colwise() - shift_);
+  }
+
+ private:
+  Vector shift_;
+  Vector scale_;
+};
+
+}  // namespace
+
+Features::Features(const FeatureOptions& options)
+    : options_(options), histograms_(options.image), next_refit_(kFirstRefit) {}
+
+Matrix Features::Observe(const MatrixView& contexts) {
+  const Matrix descriptors = histograms_ ? (*histograms_)(contexts) : Matrix(contexts);
+  if (next_refit_) descriptors_.Append(descriptors);
+  return map_ ? map_(descriptors) : Matrix(0, contexts.cols());
+}
+
+bool Features::RefitIsDue() const {
+  return next_refit_ && descriptors_.view().cols() >= *next_refit_;
+}
+
+FeatureSet Features::Refit() {
+  const auto descriptors = descriptors_.view();
+  const Index count = descriptors.cols();
+  const Sizes sizes = ChooseSizes(options_, count);
+
+  Projection project(descriptors.rightCols(std::min(count, kComponentSample)),
+                     histograms_.has_value(), std::max(kPointSize, sizes.linear));
+  const Matrix components = project(descriptors);
+  const MatrixView points = Leading(components, kPointSize);
+  GraphFeatures graph(points, sizes.graph, std::max<Index>(4, 1 * options_.num_actions));
+  KernelFeatures kernel(points, sizes.kernel);
+
+  const Matrix graph_values = graph.AtFitted(points);
+  const Matrix kernel_values = kernel(points);
+  const MatrixView linear_values = Leading(components, sizes.linear);
+  FeatureSet features{.values = Stack(graph_values, kernel_values, linear_values),
+                      .blocks = {{.size = 1, .share = 0.03},
+                                 {.size = graph_values.rows(), .share = 0.3},
+                                 {.size = kernel_values.rows(), .share = 0.08},
+                                 {.size = linear_values.rows(), .share = 0.05}}};
+  BlockScaler scale(features);
+  features.values = scale(features.values);
+
+  map_ = [project = std::move(project), graph = std::move(graph), kernel = std::move(kernel),
+          scale = std::move(scale), sizes](const Matrix& fresh) {
+    const Matrix components = project(fresh);
+    const MatrixView points = Leading(components, kPointSize);
+    return scale(Stack(graph(points), kernel(points), Leading(components, sizes.linear)));
+  };
+  next_refit_ = count < 1024 ? count + count / 2 : 2 * count;
+  if (*next_refit_ > kLastRefit || descriptors.rows() * *next_refit_ > kMaxStoredValues) {
+    next_refit_.reset();
+    descriptors_ = {};
+  }
+  return features;
+}
+
+}  // namespace arena::adaptive

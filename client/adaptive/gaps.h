@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "client/adaptive/matrix.h"
+
+namespace arena::adaptive {
+
+// A group is all the contexts with one greedy action. A cell is a group and an action played in it.
+struct Cell {
+  Index group = 0;
+  Index action = 0;
+};
+
+// Running means of how much worse than the greedy action the others are predicted to be.
+class Gaps {
+ public:
+  explicit Gaps(int num_actions) : groups_(num_actions) {}
+
+  // Takes one round's predicted rewards, for at least two actions.
+  void Add(const VectorXd& means);
+
+  // For each action. The group must have been seen.
+  const VectorXd& Of(Index group) const { return groups_[group].gaps; }
+  // Over all groups and their other actions.
+  double mean() const { return mean_; }
+  // To the second best action.
+  double mean_margin() const { return mean_margin_; }
+
+ private:
+  struct Group {
+    VectorXd gaps;
+    double count = 0;
+  };
+
+  std::vector<Group> groups_;
+  double count_ = 0;
+  double mean_ = 0;
+  double mean_margin_ = 0;
+};
+
+// By how much the best of some values, at least two, exceeds the second best.
+double Margin(VectorXd values);
+
+}  // namespace arena::adaptive

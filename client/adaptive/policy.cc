@@ -1,0 +1,139 @@
+#include "client/adaptive/policy.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace arena::adaptive {
+namespace {
+
+// The bonus for doubt, in standard deviations. After a restart the doubt is about whole groups, so
+// settling it pays more.
+constexpr double kOptimism = 1.0;
+constexpr double kOptimismAfterRestart = 1.7;
+
+constexpr Index kForecastRounds = 32;  // A forecast's cost grows as the square of its rounds.
+constexpr Index kCenterRounds = 512;
+constexpr Index kSettlingRounds = 128;  // A younger learner's errors would look like a change.
+const double kRestartOdds = std::exp(3);
+constexpr double kClearMargin =
+    0.4;  // Of the mean margin. Closer to a border, a probe may hit another group.
+
+// The shift that a change is expected to bring: its mean in gaps, and its variance as a multiple of
+// the noise plus the squared mean gap.
+constexpr double kShiftMean = 1.3;
+constexpr double kShiftVariance = 0.8;
+
+constexpr double kMisfitShare = 0.15;
+
+Index ArgMax(const VectorXd& values) {
+  Index best = 0;
+  values.maxCoeff(&best);
+  return best;
+}
+
+}  // namespace
+
+Policy::Policy(const PolicyOptions& options)
+    : options_(options),
+      phases_(options.num_actions, options.carry_grouping),
+      gaps_(options.num_actions),
+      detector_(options.num_actions, Hazard()) {}
+
+void Policy::Choose(const MatrixView& features, std::span<std::uint32_t> actions) {
+  if (options_.num_actions > 1 && phases_.FitIfDue()) FindGroupCenters();
+  const Learner* learner = phases_.learner();
+  groups_.clear();
+  if (learner == nullptr) {
+    for (Index round = phases_.num_rounds(); auto& action : actions) {
+      action = static_cast<std::uint32_t>(round++ % options_.num_actions);
+    }
+    return;
+  }
+
+  const bool watching = options_.changes > 0 && phases_.phase_length() >= kSettlingRounds;
+  if (watching) detector_.AddCandidate(phases_.num_rounds(), features.cols());
+  Prober prober = MakeProber();
+  const double bonus = options_.optimism * (restarts_ == 0 ? kOptimism : kOptimismAfterRestart);
+
+  features_ = phases_.WithGrouping(features);
+  for (Index first = 0; first < features_.cols(); first += kForecastRounds) {
+    const Index count = std::min(kForecastRounds, features_.cols() - first);
+    Forecast forecast = learner->Predict(features_.middleCols(first, count));
+    for (Index round = 0; round < count; ++round) {
+      const VectorXd means = forecast.means().col(round);
+      const Index group = groups_.emplace_back(ArgMax(means));
+      gaps_.Add(means);
+
+      Index action = ArgMax(means + bonus * forecast.Deviations(round));
+      const bool sure = action == group && Margin(means) > kClearMargin * gaps_.mean_margin();
+      if (sure && watching && options_.probe) {
+        action = prober.Choose(group, gaps_.Of(group));
+        if (action != group) ++probes_;
+      }
+      forecast.Anticipate(round, action);
+      actions[first + round] = static_cast<std::uint32_t>(action);
+    }
+  }
+}
+
+void Policy::Learn(const Rounds& rounds) {
+  phases_.Record(rounds);
+  for (Index round = 0; round < std::ssize(groups_); ++round) {
+    const Cell cell{.group = groups_[round], .action = rounds.actions[round]};
+    const Surprise surprise =
+        phases_.learner()->Update(features_.col(round), cell.action, rounds.rewards[round]);
+    const double absorbed = surprise.gain.dot(centers_.col(cell.group));
+    detector_.Observe({.cell = cell,
+                       .residual = surprise.residual,
+                       .variance = surprise.variance + Misfit(),
+                       .absorbed = std::clamp(absorbed, 0.0, 1.0)},
+                      ShiftOf(cell));
+  }
+  if (detector_.Odds() > kRestartOdds) {
+    phases_.Restart(detector_.ChangeRound());
+    gaps_ = Gaps(options_.num_actions);
+    detector_ = ChangeDetector(options_.num_actions, Hazard());
+    ++restarts_;
+  }
+}
+
+void Policy::FindGroupCenters() {
+  const Matrix features = phases_.Latest(kCenterRounds);
+  const MatrixXd means = phases_.learner()->Means(features);
+  // A group with no member yet is put at the centre of all.
+  centers_ = features.rowwise().mean().replicate(1, options_.num_actions);
+  Vector members = Vector::Zero(options_.num_actions);
+  for (Index round = 0; round < features.cols(); ++round) {
+    const Index group = ArgMax(means.col(round));
+    centers_.col(group) += (features.col(round) - centers_.col(group)) / ++members(group);
+  }
+}
+
+Prober Policy::MakeProber() const {
+  const double threshold =
+      ProbeThreshold(
+          {.num_actions = options_.num_actions,
+           .hazard = Hazard(),
+           .rounds_left = static_cast<double>(options_.num_rounds - phases_.num_rounds()),
+           .signal_to_noise =
+               gaps_.mean() * gaps_.mean() / (phases_.learner()->noise() + Misfit())}) *
+      (restarts_ ? 1 : 1);
+  return {threshold, [this](Index group) {
+            std::vector<Normal> shifts(options_.num_actions);
+            for (Index action = 0; Normal& shift : shifts) shift = ShiftOf({group, action++});
+            return detector_.ExpectedGains(group, shifts, gaps_.Of(group));
+          }};
+}
+
+Normal Policy::ShiftOf(Cell cell) const {
+  const double gap = cell.action == cell.group ? 0 : gaps_.Of(cell.group)(cell.action);
+  return {
+      .mean = kShiftMean * gap + (cell.action == cell.group ? 0 : 0 * gaps_.mean()),
+      .variance = kShiftVariance * (1 * phases_.learner()->noise() + gaps_.mean() * gaps_.mean())};
+}
+
+// A context put in the wrong group misses its prediction by a whole gap. Without this allowance,
+// a few such misses under little noise would pass for a change.
+double Policy::Misfit() const { return kMisfitShare * gaps_.mean() * gaps_.mean(); }
+
+}  // namespace arena::adaptive

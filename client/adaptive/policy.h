@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "client/adaptive/change_detector.h"
+#include "client/adaptive/features.h"
+#include "client/adaptive/gaps.h"
+#include "client/adaptive/matrix.h"
+#include "client/adaptive/phased_learner.h"
+#include "client/adaptive/probing.h"
+
+namespace arena::adaptive {
+
+struct PolicyOptions {
+  int num_actions = 0;
+  Index num_rounds = 0;
+  double optimism = 1;  // Scales the bonus for doubt.
+  double changes = 1;   // Expected in a run. With 0, it neither probes nor restarts.
+  bool probe = true;
+  bool carry_grouping = true;
+};
+
+// Chooses actions from features: optimistic where the learner is in doubt, probing where it is
+// sure, and starting afresh when the rewards have changed. It draws no random numbers.
+class Policy {
+ public:
+  explicit Policy(const PolicyOptions& options);
+
+  // Replaces the features of all the rounds so far. Call it between Learn and Choose.
+  void SetFeatures(const FeatureSet& features) { phases_.SetFeatures(features); }
+
+  // Call these two in turn, for each batch.
+  void Choose(const MatrixView& features, std::span<std::uint32_t> actions);
+  void Learn(const Rounds& rounds);
+
+  int probes() const { return probes_; }
+  int restarts() const { return restarts_; }
+
+ private:
+  void FindGroupCenters();
+  Prober MakeProber() const;
+  Normal ShiftOf(Cell cell) const;
+  double Misfit() const;
+  double Hazard() const { return options_.changes / static_cast<double>(options_.num_rounds); }
+
+  PolicyOptions options_;
+  PhasedLearner phases_;
+  Gaps gaps_;
+  ChangeDetector detector_;
+  Matrix centers_;  // The mean features of each group.
+
+  // Of the batch being played.
+  Matrix features_;
+  std::vector<Index> groups_;
+
+  int probes_ = 0;
+  int restarts_ = 0;
+};
+
+}  // namespace arena::adaptive

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "client/adaptive/matrix.h"
+
+namespace arena::adaptive {
+
+// Puts a table's columns on one scale, and draws in their outliers.
+class Standardizer {
+ public:
+  explicit Standardizer(const MatrixView& points);
+
+  // A value that never varied in the fitted points becomes zero.
+  Matrix operator()(const MatrixView& points) const;
+
+ private:
+  VectorXd mean_;
+  VectorXd inverse_deviation_;
+};
+
+// Coordinates along the directions in which some points vary most.
+class PrincipalComponents {
+ public:
+  // Keeps at most `count` directions. Each coordinate is divided by its variance to the power
+  // `whitening`: 0 keeps distances, and 0.5 makes all directions count alike.
+  PrincipalComponents(const MatrixView& points, Index count, float whitening);
+
+  Matrix operator()(const MatrixView& points) const;
+
+ private:
+  Vector mean_;
+  Matrix axes_;
+};
+
+}  // namespace arena::adaptive

@@ -1,0 +1,94 @@
+// The Adaptive agent; docs/adaptive.md explains it, and client/adaptive holds its parts.
+//
+//   for each batch of contexts:
+//     1. describe them by features fitted to the contexts so far
+//     2. play optimistically, with a probe where a change may be hiding
+//     3. learn from the rewards, and start afresh if they show a change
+#include <algorithm>
+#include <memory>
+#include <optional>
+
+#include "client/adaptive/features.h"
+#include "client/adaptive/policy.h"
+#include "client/agents/registry.h"
+#include "client/core/features.h"
+#include "client/model/numeric_scope.h"
+
+namespace arena {
+namespace {
+
+// Reads [height, width] and [height, width, channels] as images, unless they are tiny.
+std::optional<adaptive::ImageShape> AsImage(const v1::TaskSpec& task) {
+  constexpr int kLeastSide = 8;
+  constexpr int kMostChannels = 4;
+  const auto& shape = task.context_shape();
+  if (shape.size() != 2 && shape.size() != 3) return std::nullopt;
+  const adaptive::ImageShape image{
+      .height = shape[0], .width = shape[1], .channels = shape.size() == 3 ? shape[2] : 1};
+  if (std::min(image.height, image.width) < kLeastSide || image.channels > kMostChannels) {
+    return std::nullopt;
+  }
+  return image;
+}
+
+class AdaptiveAgent : public Agent {
+ public:
+  AdaptiveAgent(const v1::TaskSpec& task, const Params& params)
+      : reader_(task, FeatureReader::Scaling::kRaw),
+        features_({.num_actions = static_cast<int>(task.num_actions()),
+                   .image = params.Flag("histograms") ? AsImage(task) : std::nullopt,
+                   .graph = params.Flag("graph"),
+                   .kernel = params.Flag("kernel")}),
+        policy_({.num_actions = static_cast<int>(task.num_actions()),
+                 .num_rounds = task.num_rounds(),
+                 .optimism = params.Number("optimism"),
+                 .changes = params.Number("changes"),
+                 .probe = params.Flag("probe"),
+                 .carry_grouping = params.Flag("grouping")}) {}
+
+  void Act(const ContextBatch& contexts, std::span<std::uint32_t> actions,
+           std::span<double> probabilities) override {
+    const NumericScope scope;
+    if (features_.RefitIsDue()) policy_.SetFeatures(features_.Refit());
+    adaptive::Matrix raw(reader_.num_features(), contexts.count);
+    reader_.Read(contexts, {raw.data(), static_cast<std::size_t>(raw.size())});
+    batch_ = features_.Observe(raw);  // 1
+    policy_.Choose(batch_, actions);  // 2
+    std::ranges::fill(probabilities, 1);
+  }
+
+  void Learn(const ContextBatch& /*contexts*/, std::span<const std::uint32_t> actions,
+             std::span<const double> rewards) override {
+    const NumericScope scope;
+    policy_.Learn({.features = batch_, .actions = actions, .rewards = rewards});  // 3
+  }
+
+  std::map<std::string, double> Metrics() const override {
+    return {{"probes", policy_.probes()}, {"restarts", policy_.restarts()}};
+  }
+
+ private:
+  FeatureReader reader_;
+  adaptive::Features features_;
+  adaptive::Policy policy_;
+  adaptive::Matrix batch_;  // The features of the batch being played.
+};
+
+const AgentRegistration kAdaptive({
+    .name = "Adaptive",
+    .summary = "Learns on the contexts' own clusters, probes for changes and restarts after one",
+    .params = {IntegerParam("batch", 8, "rounds played between lessons", 1, 1024),
+               NumberParam("changes", 1, "changes expected in a run; 0 neither probes nor restarts",
+                           0, 1000),
+               NumberParam("optimism", 1, "scales the bonus for doubt", 0, 100),
+               FlagParam("histograms", true, "describe an image by its edges, not its pixels"),
+               FlagParam("graph", true, "use features from the contexts' neighbour graph"),
+               FlagParam("kernel", true, "use features from a Gaussian kernel"),
+               FlagParam("probe", true, "try worse actions to find hidden changes"),
+               FlagParam("grouping", true, "after a restart, reuse the old grouping of contexts")},
+    .make = [](const v1::TaskSpec& task, const Params& params,
+               RandomStream /*random*/) { return std::make_unique<AdaptiveAgent>(task, params); },
+});
+
+}  // namespace
+}  // namespace arena
