@@ -14,6 +14,7 @@
 #include "common/crypto.h"
 #include "server/env/idx.h"
 #include "server/env/limits.h"
+#include "server/env/table.h"
 
 namespace arena {
 namespace {
@@ -86,7 +87,7 @@ Dataset ChooseExamples(const Setting& data, std::uint32_t per_class, Examples ex
                  examples.classes[label], per_class - wanted[label]);
   }
   dataset.features.resize(dataset.labels.size() * width);
-  if (dataset.features.size() < dataset.features.capacity() / 2) dataset.features.shrink_to_fit();
+  if (dataset.labels.size() < examples.labels.size() / 2) dataset.features.shrink_to_fit();
   return dataset;
 }
 
@@ -122,22 +123,34 @@ std::string Digest(const Dataset& dataset) {
                      ToHex(Hash(std::as_bytes(std::span(dataset.labels)))));
 }
 
+Examples ReadExamples(const Setting& data) {
+  if (data.Find("table")) return ReadTableExamples(data);
+  const std::filesystem::path images = data.Get("images").File();
+  return ReadIdxExamples(images, data.Get("labels").File());
+}
+
+void CheckDataKeys(const Setting& data) {
+  std::vector<std::string_view> keys = {"classes", "per_class"};
+  const bool table = data.Find("table").has_value();
+  if (!table) keys.insert(keys.end(), {"images", "labels"});
+  if (table || !data.Find("images")) {
+    keys.insert(keys.end(), {"table", "label_column", "ignore_columns", "text_columns",
+                             "decimal_mark", "match_case"});
+  }
+  data.AllowKeys(keys);
+  if (!table && !data.Find("images")) {
+    throw data.Problem("data needs either table and label_column, or images and labels");
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<const Dataset> DatasetCache::Load(const Setting& data) {
-  data.AllowKeys({"images", "labels", "classes", "per_class"});
-  const std::filesystem::path images = data.Get("images").File();
-  const std::filesystem::path labels = data.Get("labels").File();
+  CheckDataKeys(data);
   const std::uint32_t per_class = data.IntegerOr("per_class", 0, 1, kMaxExamples);
-  std::string request = fmt::format("{:?} {:?} {}", images.string(), labels.string(), per_class);
-  if (const auto classes = data.Find("classes")) {
-    request += " classes";
-    for (const Setting& item : classes->List()) request += fmt::format(" {:?}", ClassName(item));
-  }
-
-  std::shared_ptr<const Dataset>& loaded = loaded_[request];
+  std::shared_ptr<const Dataset>& loaded = loaded_[data.Identity()];
   if (!loaded) {
-    Dataset dataset = ChooseExamples(data, per_class, ReadIdxExamples(images, labels));
+    Dataset dataset = ChooseExamples(data, per_class, ReadExamples(data));
     (dataset.format.floats ? MeasureFeatures<float> : MeasureFeatures<std::uint8_t>)(dataset);
     dataset.digest = Digest(dataset);
     loaded = std::make_shared<const Dataset>(std::move(dataset));

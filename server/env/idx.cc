@@ -178,9 +178,9 @@ Examples ReadIdxExamples(const std::filesystem::path& images, const std::filesys
         "{} examples of {} features are past the limit of {} examples or {} features",
         image_file.num_examples(), image_file.example_size(), kMaxExamples, kMaxFeatures));
   }
-  Examples examples{
-      .format = {.shape = image_file.ExampleShape(), .floats = !image_file.HoldsBytes()},
-      .features = image_file.HoldsBytes() ? image_file.ReadBytes() : ReadIdxFloats(image_file)};
+  Examples examples;
+  examples.format = {.shape = image_file.ExampleShape(), .floats = !image_file.HoldsBytes()};
+  examples.features = image_file.HoldsBytes() ? image_file.ReadBytes() : ReadIdxFloats(image_file);
   ReadIdxLabels(label_file, examples);
   return examples;
 }

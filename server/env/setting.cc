@@ -1,13 +1,12 @@
 #include "server/env/setting.h"
 
 #include <fmt/ranges.h>
+#include <toml++/toml.h>
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 #include <system_error>
-
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
 
 namespace arena {
 namespace {
@@ -20,7 +19,7 @@ std::optional<double> NumberIn(const toml::node& node) {
 
 std::string Describe(const toml::node& node) {
   if (const auto number = NumberIn(node)) return fmt::format("{}", *number);
-  if (const auto* text = node.as_string()) return fmt::format("the text {:.60?}", text->get());
+  if (const auto* text = node.as_string()) return fmt::format("the text {:?}", text->get());
   if (const auto* flag = node.as_boolean()) return fmt::format("{}", flag->get());
   if (node.is_array()) return "a list";
   return node.is_table() ? "a table" : "a date or time";
@@ -32,6 +31,10 @@ struct Setting::Node {
   std::shared_ptr<const toml::table> file;  // Owns `value`.
   const toml::node& value;
   std::string key;  // Empty for the whole file.
+
+  std::filesystem::path Folder() const {
+    return std::filesystem::path(*file->source().path).parent_path();
+  }
 };
 
 Setting::Setting(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
@@ -107,10 +110,16 @@ std::string Setting::Text() const {
 }
 
 std::filesystem::path Setting::File() const {
-  const auto path = std::filesystem::path(*node_->file->source().path).parent_path() / Text();
+  const std::filesystem::path path = node_->Folder() / Text();
   std::error_code error;
   if (std::filesystem::is_regular_file(path, error)) return std::filesystem::canonical(path);
   throw Problem("cannot read {:?}: {}", path.string(), error ? error.message() : "not a file");
+}
+
+std::string Setting::Identity() const {
+  std::ostringstream text;
+  text << node_->Folder() << toml::toml_formatter(node_->value);
+  return text.str();
 }
 
 std::uint32_t Setting::IntegerOr(std::string_view key, std::uint32_t fallback, std::uint32_t min,

@@ -36,6 +36,9 @@ class Setting {
   // A file that exists, named relative to the task file. The result is canonical.
   std::filesystem::path File() const;
 
+  // Equal for settings with the same contents, in task files of the same folder.
+  std::string Identity() const;
+
   // For keys of this table that may be left out.
   std::uint32_t IntegerOr(std::string_view key, std::uint32_t fallback, std::uint32_t min,
                           std::uint32_t max) const;

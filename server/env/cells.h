@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/env/csv.h"
+
+// What a table's cells mean. Errors name the cell; `column` is a column's name as they should show
+// it.
+namespace arena {
+
+// Whether a column with these cells holds text, and not numbers with a few stray words.
+bool HoldsText(std::span<const std::string_view> cells);
+
+// Reads a table's numbers, which must all have the same decimal mark.
+class NumberReader {
+ public:
+  // Without a stated mark, the cells decide.
+  NumberReader(const CsvFile& file, std::optional<char> stated_mark, char separator);
+
+  // For a cell of the file's present row. The result fits a float.
+  double Read(std::string_view cell, const std::string& column);
+
+  // Throws if every mark in the table might as well have set off thousands.
+  void Finish() const;
+
+ private:
+  struct Sighting {
+    std::size_t record;
+    std::string column;
+    std::string cell;
+  };
+
+  void NoteMark(std::string_view cell, std::size_t position, const std::string& column);
+
+  const CsvFile& file_;
+  char usual_mark_;  // For a file with this separator.
+  std::optional<char> mark_;
+  bool mark_is_certain_;
+  std::optional<Sighting> first_marked_;
+};
+
+// The different values in one column.
+class Categories {
+ public:
+  struct Sorted {
+    std::vector<std::string> names;
+    std::vector<std::uint32_t> index_of_id;
+  };
+
+  Categories(const CsvFile& file, std::string column, std::size_t limit);
+
+  // For a cell of the file's present row. Each spelling has an id of its own.
+  std::uint32_t Add(std::string_view cell);
+
+  // Throws if the column has turned out to hold numbers after all.
+  void CheckText() const;
+
+  // Both merge spellings of one value. Unless `match_case` is given, letter case is ignored in
+  // words and is an error in codes of one or two letters, where it may or may not matter.
+  Sorted SortAsText(std::optional<bool> match_case) const;
+  Sorted SortAsNumbers() const;
+
+ private:
+  struct Spelling {
+    std::uint32_t id;
+    std::size_t first_record;
+  };
+
+  const CsvFile& file_;
+  std::string column_;
+  std::size_t limit_;
+  std::map<std::string, Spelling, std::less<>> spellings_;
+};
+
+}  // namespace arena

@@ -1,0 +1,212 @@
+// What task.h promises, checked on every built-in task and on one that uses every other feature.
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "common/statistics.h"
+#include "tests/server/env/fixture.h"
+
+namespace arena {
+namespace {
+
+// A task's fingerprint, and a hash of one of its runs. Stored results depend on both: if one of
+// these changes, databases that were written before no longer replay.
+const std::map<std::string, std::pair<std::string, std::string>> kRecorded = {
+    {"mnist-contest", {"eefeab67e1f48021bed795b875e6ddc9", "37f4de465b7b2688"}},
+    {"mnist-still", {"14b636b4a8547965cf14edd4473ac16f", "a2e6c6a36f37716d"}},
+    {"mnist-switch", {"376ce3983d0518bbd77a6db8c2765d42", "e5989a63b475deab"}},
+    {"own-table", {"2b5246501dc52474613c8dc7d5e57239", "f80693f089ad39f5"}},
+    {"testbed", {"0fe9293138646d67def605987084391d", "4f167d7c5e56b753"}},
+    {"testbed-drift", {"0d31ecfe6302270a1720c16d17f35fbd", "007e6b1290e6e2e1"}},
+    {"testbed-shifted", {"2376a1f203dbdc81e2abcd8d40ae37e8", "e5bf4469b9d5eb19"}},
+    {"two-cases", {"8e126adcd5cff5105ad658d1b6f025e3", "487095d7c643e092"}},
+    {"two-cases-cued", {"ffbeeec1e269f63b3cde44350483ea0a", "129b26488e247d04"}},
+};
+
+std::vector<std::string> RecordedNames() {
+  std::vector<std::string> names;
+  names.reserve(kRecorded.size());
+  for (const auto& [name, record] : kRecorded) names.push_back(name);
+  return names;
+}
+
+class TaskContract : public TaskFileTest, public testing::WithParamInterface<std::string> {
+ protected:
+  const Task& task() {
+    if (GetParam() != "own-table") return BuiltIn(GetParam());
+    std::string table = "size,colour,kind\n";
+    for (int row = 0; row < 900; ++row) {
+      table += fmt::format("{}.1,{},class {}\n", row, row % 2 == 0 ? "red" : "blue", row % 3);
+    }
+    folder().Write("t.csv", table);
+    own_ = Load(R"(name = "own-table"
+                   rounds = 600
+                   noise_std = 0.3
+                   shuffle_actions = true
+                   data = {table = "t.csv", label_column = "kind"}
+                   phase = [{rewards = [0.7, 0.1, 0]},
+                            {rewards = [0, 0.9, 0.3], after = [100, 200], blend = 70},
+                            {rewards = [1, 1, -1], after = 400}])");
+    return *own_;
+  }
+
+ private:
+  std::shared_ptr<const Task> own_;
+};
+
+TEST(BuiltInTasks, AllHaveARecordedRun) {
+  for (const auto& task : BuiltInTasks()) EXPECT_TRUE(kRecorded.contains(task->spec().name()));
+}
+
+TEST_P(TaskContract, MatchesItsRecordedRun) {
+  const Task& task = this->task();
+  const Trace trace(task, 1);
+  std::string text = ToHex(Hash(std::as_bytes(std::span(trace.contexts))));
+  for (const Outcome& o : trace.outcomes) {
+    text += fmt::format(" {} {} {} {} {} {}", o.observed, o.expected, o.best, o.random, o.optimal,
+                        o.phase);
+  }
+  EXPECT_EQ(std::pair(task.spec().fingerprint(), ToHex(Hash(text)).substr(0, 16)),
+            kRecorded.at(GetParam()));
+}
+
+TEST_P(TaskContract, DescribesItsContexts) {
+  const Task& task = this->task();
+  const v1::TaskSpec& spec = task.spec();
+  const int features =
+      std::reduce(spec.context_shape().begin(), spec.context_shape().end(), 1U, std::multiplies());
+  EXPECT_EQ(task.context_bytes(), features * (spec.dtype() == "uint8" ? 1 : 4));
+  EXPECT_EQ(spec.feature_mean_size(), features);
+  EXPECT_EQ(spec.feature_std_size(), features);
+}
+
+TEST_P(TaskContract, IsTheSameHoweverTheRoundsAreCutIntoCalls) {
+  const Task& task = this->task();
+  const Trace whole(task, 1);
+  const std::size_t width = task.context_bytes();
+  const auto run = task.NewRun(PracticeKey(1, 0));
+  RandomStream random(Key{}, "cuts");
+  for (std::uint32_t round = 0, left = whole.outcomes.size(); left > 0;) {
+    std::vector<std::uint8_t> contexts;
+    const std::uint32_t shown = random.Below(std::min(left, 40U) + 1);
+    contexts.assign(shown * width, 0xEE);
+    run->Show(shown, std::as_writable_bytes(std::span(contexts)));
+    ASSERT_TRUE(std::ranges::equal(
+        contexts, std::span(whole.contexts).subspan(round * width, shown * width)));
+
+    std::vector<double> rewards(random.Below(std::min(left, 40U) + 1));
+    run->Play(std::vector<Action>(rewards.size(), 1), rewards);
+    left -= rewards.size();
+    for (const double reward : rewards) ASSERT_EQ(reward, whole.outcomes[round++].observed);
+  }
+}
+
+TEST_P(TaskContract, JudgesEachActionAgainstTheOthersOnTheSameContextsAndNoise) {
+  const Task& task = this->task();
+  const Trace unplayed(task, kRandomPlay);
+  const double actions = task.spec().num_actions();
+  std::vector<Outcome> totals(unplayed.outcomes.size(), {.best = -1e9});
+  for (Action action = 0; action < actions; ++action) {
+    const Trace trace(task, action);
+    ASSERT_TRUE(trace.contexts == unplayed.contexts);
+    for (std::size_t round = 0; round < totals.size(); ++round) {
+      const Outcome& outcome = trace.outcomes[round];
+      const Outcome& average = unplayed.outcomes[round];
+      ASSERT_NEAR(outcome.observed - outcome.expected, average.observed - average.expected, 1e-12);
+      ASSERT_EQ(outcome.optimal, outcome.expected == outcome.best ? 1 : 0);
+      totals[round].best = std::max(totals[round].best, outcome.expected);
+      totals[round].random += outcome.expected / actions;
+      totals[round].optimal += outcome.optimal / actions;
+    }
+  }
+  for (std::size_t round = 0; round < totals.size(); ++round) {
+    const Outcome& average = unplayed.outcomes[round];
+    ASSERT_EQ(average.best, totals[round].best);
+    ASSERT_NEAR(average.random, totals[round].random, 1e-12);
+    ASSERT_EQ(average.expected, average.random);
+    ASSERT_NEAR(average.optimal, totals[round].optimal, 1e-12);
+  }
+}
+
+TEST_P(TaskContract, GoesThroughEveryPhaseInOrder) {
+  const Task& task = this->task();
+  std::vector<int> phases;
+  for (const Outcome& outcome : Trace(task, 0).outcomes) {
+    if (phases.empty() || outcome.phase != phases.back()) phases.push_back(outcome.phase);
+  }
+  std::vector<int> expected(task.num_phases());
+  std::iota(expected.begin(), expected.end(), 0);
+  EXPECT_EQ(phases, expected);
+}
+
+TEST_P(TaskContract, DiffersFromKeyToKey) {
+  const Task& task = this->task();
+  const Trace one(task, 0, 0);
+  const Trace other(task, 0, 1);
+  EXPECT_FALSE(
+      std::ranges::equal(one.outcomes, other.outcomes, {}, &Outcome::expected, &Outcome::expected));
+  EXPECT_TRUE(one.contexts.empty() || one.contexts != other.contexts);
+}
+
+INSTANTIATE_TEST_SUITE_P(AllKinds, TaskContract, testing::ValuesIn(RecordedNames()));
+
+// Within four standard errors of a normal distribution's mean and deviation.
+void ExpectNormal(const Sample& sample, double mean, double deviation) {
+  const double error = deviation / std::sqrt(sample.count());
+  EXPECT_NEAR(sample.mean(), mean, 4 * error);
+  EXPECT_NEAR(sample.StandardDeviation(), deviation, 4 * error / std::sqrt(2));
+}
+
+TEST(MnistSwitch, ShowsEachImageOnceAndSwitchesAfterRound5000) {
+  const Task& task = BuiltIn("mnist-switch");
+  EXPECT_THAT(task.spec().context_shape(), ElementsAre(28, 28));
+  EXPECT_EQ(std::ranges::count(task.spec().feature_std(), 0), 140);
+  const Trace trace(task, 0);
+  std::set<Key> images;
+  Sample noise;
+  for (std::size_t round = 0; round < 10'000; ++round) {
+    images.insert(Hash(std::as_bytes(std::span(trace.contexts).subspan(round * 784, 784))));
+    const Outcome& outcome = trace.outcomes[round];
+    ASSERT_EQ(outcome.best, round < 5000 ? 0.5 : 1);
+    noise.Add(outcome.observed - outcome.expected);
+  }
+  EXPECT_EQ(images.size(), 10'000);
+  EXPECT_EQ(std::ranges::count(trace.outcomes, 0.5, &Outcome::expected), 2500);
+  ExpectNormal(noise, 0, 0.5);
+}
+
+TEST(Testbed, DrawsEachRunsValuesAroundItsMean) {
+  for (const auto& [name, mean] : {std::pair{"testbed", 0}, {"testbed-shifted", 4}}) {
+    Sample values;
+    for (std::uint32_t run = 0; run < 1000; ++run) {
+      const Trace trace(BuiltIn(name), run % 10, run);
+      ASSERT_EQ(trace.outcomes.front().expected, trace.outcomes.back().expected);
+      values.Add(trace.outcomes.front().expected);
+    }
+    ExpectNormal(values, mean, 1);
+  }
+}
+
+TEST(Testbed, DriftsFromZeroByOneStepEachRound) {
+  Sample steps;
+  double value = 0;
+  for (const Outcome& outcome : Trace(BuiltIn("testbed-drift"), 3).outcomes) {
+    steps.Add(outcome.expected - std::exchange(value, outcome.expected));
+  }
+  ExpectNormal(steps, 0, 0.01);
+}
+
+TEST(TwoCases, ComeEquallyOftenAndOnlyTheCueTellsWhich) {
+  EXPECT_EQ(BuiltIn("two-cases").context_bytes(), 0);
+  const Trace trace(BuiltIn("two-cases-cued"), 0);
+  for (std::size_t round = 0; round < 1000; ++round) {
+    ASSERT_EQ(trace.outcomes[round].expected,
+              10 * trace.contexts[2 * round] + 90 * trace.contexts[2 * round + 1]);
+  }
+  EXPECT_NEAR(std::ranges::count(trace.outcomes, 10, &Outcome::expected), 500, 4 * 16);
+}
+
+}  // namespace
+}  // namespace arena

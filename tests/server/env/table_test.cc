@@ -1,0 +1,183 @@
+#include <absl/strings/str_replace.h>
+
+#include <cstring>
+#include <map>
+
+#include "tests/server/env/fixture.h"
+
+namespace arena {
+namespace {
+
+constexpr std::string_view kCleanTable =
+    "size,colour,weight,kind\n"
+    "1.5,red,10,cat\n"
+    "-2.25,blue,20,dog\n"
+    "3,red,1200,cat\n"
+    "0.125,écru,40,dog\n";
+
+class TableTest : public TaskFileTest {
+ protected:
+  std::string TaskOn(std::string_view table, std::string_view keys = "",
+                     std::string_view name = "t.csv") const {
+    folder().Write(name, table);
+    return fmt::format(
+        "name = 't'\nrounds = 4\n[data]\ntable = \"{}\"\nlabel_column = 'kind'\n{}\n"
+        "[[phase]]\nrewards = [1, 0]",
+        name, keys);
+  }
+
+  static std::string Changed(
+      std::initializer_list<std::pair<std::string_view, std::string_view>> changes) {
+    return absl::StrReplaceAll(kCleanTable, changes);
+  }
+
+  // Each example's features, with the reward of action 0.
+  std::map<std::vector<float>, double> Examples(const std::string& text) const {
+    const auto task = Load(text);
+    const Trace trace(*task, 0);
+    std::map<std::vector<float>, double> examples;
+    std::vector<float> features(task->spec().context_shape(0));
+    for (std::size_t round = 0; round < trace.outcomes.size(); ++round) {
+      std::memcpy(features.data(), &trace.contexts[round * task->context_bytes()],
+                  task->context_bytes());
+      examples[features] = trace.outcomes[round].expected;
+    }
+    return examples;
+  }
+};
+
+using RewardByFeatures = std::map<std::vector<float>, double>;
+
+TEST_F(TableTest, KeepsNumbersAndEncodesTextOneHotInSortedOrder) {
+  EXPECT_EQ(Examples(TaskOn(kCleanTable)), (RewardByFeatures{{{1.5, 0, 1, 0, 10}, 1},
+                                                             {{-2.25, 1, 0, 0, 20}, 0},
+                                                             {{3, 0, 1, 0, 1200}, 1},
+                                                             {{0.125, 0, 0, 1, 40}, 0}}));
+}
+
+TEST_F(TableTest, SortsNumericLabelsByValueUnlessClassesAreListed) {
+  const char* table = "x,kind\n1,10\n2,9\n3,9.0\n";
+  EXPECT_EQ(Examples(TaskOn(table)), (RewardByFeatures{{{1}, 0}, {{2}, 1}, {{3}, 1}}));
+  EXPECT_EQ(Examples(TaskOn(table, "classes = [10, 9]\nper_class = 1")),
+            (RewardByFeatures{{{1}, 1}, {{2}, 0}}));
+  EXPECT_EQ(Examples(TaskOn("x,kind\n1,cat\n2,dog\n3,eel\n", "classes = ['Eel', 'cat']")),
+            (RewardByFeatures{{{1}, 0}, {{3}, 1}}));
+}
+
+TEST_F(TableTest, GivesTheSameTaskHoweverItWasSaved) {
+  const std::string clean(kCleanTable);
+  const std::string fingerprint = FingerprintOf(TaskOn(clean));
+  for (const std::string& table : {
+           Changed({{",", ";"}}),
+           Changed({{",", "|"}}),
+           Changed({{",", ";"}, {".", ","}}),
+           Changed({{",", "\t"}, {".", ","}}),
+           Changed({{"1.5", "\"1,5\""}, {"-2.25", "\"-2,25\""}, {"0.125", "\"0,125\""}}),
+           Changed({{",", " , "}}),
+           Changed({{"\n", "\r\n"}}),
+           Changed({{"\n", "\r"}}),
+           Changed({{"\n", ",\n"}}),
+           Changed({{"dog\n", "dog\n\n,,,\n  \n"}}),
+           Changed({{"kind", "KIND"}, {"10,cat", "10,Cat"}, {"3,red", "3,RED"}}),
+           Changed({{"é", "E\u0301"}, {"10,cat", "10,cat."}}),
+           Changed({{"1200", "+1.2E3"}, {"red", "\"red, \"\"dark\"\"\nor light\""}}),
+           Changed({{",", ";"}, {"size", "\"size\""}, {"blue", "\"blue\""}}),
+           "\xEF\xBB\xBF" + clean,
+           "Pets\n\n" + clean,
+           "Pets,,,\n,,,\nTarget,kind,,\n" + clean,
+           "Pets, by size, colour, weight, age and sort\n" + Changed({{",", ";"}, {".", ","}}),
+           "sep=;\n" + Changed({{",", ";"}}),
+       }) {
+    SCOPED_TRACE(table);
+    EXPECT_EQ(FingerprintOf(TaskOn(table)), fingerprint);
+  }
+}
+
+TEST_F(TableTest, FindsSemicolonsWhereDecimalCommasOutnumberThem) {
+  EXPECT_EQ(Examples(TaskOn("a;b;kind\n1,5;2,5;0,5\n3,5;4,5;1,5\n")),
+            (RewardByFeatures{{{1.5, 2.5}, 1}, {{3.5, 4.5}, 0}}));
+}
+
+TEST_F(TableTest, TakesItsPathAsAPlainFileName) {
+  const std::string fingerprint = FingerprintOf(TaskOn(kCleanTable));
+  folder().Write("a.csv", "other,kind\n1,x\n");
+  for (const char* name : {"*.csv", "[a].csv", "it's'); --.csv", "kind=cat.parquet"}) {
+    EXPECT_EQ(FingerprintOf(TaskOn(kCleanTable, "", name)), fingerprint) << name;
+  }
+}
+
+TEST_F(TableTest, NamesTheRowAndColumnOfABadCell) {
+  const std::vector<std::pair<std::string, std::string>> mistakes = {
+      {Changed({{"20,", ","}}), "t.csv, row 3, column \"weight\": the cell is empty"},
+      {Changed({{"blue", ""}}), "row 3, column \"colour\": the cell is empty"},
+      {Changed({{",20,dog", ",20"}}), "row 3, column \"kind\": the cell is empty or missing"},
+      {Changed({{"20,dog", "20,dog,7"}}), "row 3, column 5: \"7\" has no name above it"},
+      {Changed({{"1.5", "big"}}), "row 2, column \"size\": \"big\" is not a plain, finite number"},
+      {Changed({{"1200", "NaN"}}), "row 4, column \"weight\": \"NaN\" is not"},
+      {Changed({{"1200", "1e39"}}), "row 4, column \"weight\": \"1e39\" is not"},
+      {Changed({{"1200", "+-1"}}), "row 4, column \"weight\": \"+-1\" is not"},
+      {Changed({{"1200", "\"1,200\""}}), "row 4, column \"weight\": \"1,200\" does not go with"},
+      {"Pets\r\n\r\n" + Changed({{"\n", "\r\n\r\n"}, {"1200", "?"}}), "row 9, column \"weight\""},
+      {"x,kind\nNA,a\nNA,b\nNA,a\n4,b\n", "row 2, column \"x\": \"NA\" is not"},
+      {"x,kind\n$1,a\n$2,b\n", "row 2, column \"x\": \"$1\" is not"},
+      {"x,kind\n1,0\n2,1\n3,oops\n", "row 4, column \"kind\": \"oops\" is not"},
+  };
+  for (const auto& [table, message] : mistakes) {
+    EXPECT_THAT(Refusal(TaskOn(table)), HasSubstr(message));
+  }
+}
+
+TEST_F(TableTest, FindsMistakesFarDownALongTable) {
+  std::string numbers = "x,kind\n";
+  std::string gaps = numbers;
+  for (int row = 0; row < 5000; ++row) {
+    numbers += fmt::format("{},{}\n", row, row % 2);
+    gaps += fmt::format("NA,{}\n", row % 2);
+  }
+  EXPECT_THAT(Refusal(TaskOn(numbers + "\nx,1\n")), HasSubstr("row 5003, column \"x\""));
+  EXPECT_THAT(Refusal(TaskOn(numbers + "1,1,1\n")), HasSubstr("row 5002, column 3"));
+  EXPECT_THAT(Refusal(TaskOn(gaps + "1,1\n")), HasSubstr("row 2, column \"x\": \"NA\" is not"));
+  EXPECT_THAT(Refusal(TaskOn(numbers, "text_columns = ['x']")),
+              HasSubstr("row 1002, column \"x\": the column is past its limit of 1000"));
+}
+
+TEST_F(TableTest, AsksWhetherACommaSetsOffThousands) {
+  const char* table = "x,kind\n\"1,250\",a\n7,b\n";
+  EXPECT_THAT(Refusal(TaskOn(table)), AllOf(HasSubstr("row 2"), HasSubstr("set decimal_mark")));
+  EXPECT_EQ(Examples(TaskOn(table, "decimal_mark = ','")),
+            (RewardByFeatures{{{1.25}, 1}, {{7}, 0}}));
+  EXPECT_THAT(Refusal(TaskOn(table, "decimal_mark = '.'")), HasSubstr("not go with decimal_mark"));
+  EXPECT_THAT(Refusal(TaskOn("x;kind\n1.250;a\n7;b\n")), HasSubstr("set decimal_mark"));
+}
+
+TEST_F(TableTest, AsksWhetherLetterCaseMattersInShortCodes) {
+  const char* table = "gene,kind\nAa,cat\naa,dog\n";
+  EXPECT_THAT(Refusal(TaskOn(table)), AllOf(HasSubstr("row 3"), HasSubstr("set match_case")));
+  EXPECT_THAT(Load(TaskOn(table, "match_case = true"))->spec().context_shape(), ElementsAre(2));
+  EXPECT_THAT(Load(TaskOn(table, "match_case = false"))->spec().context_shape(), ElementsAre(1));
+}
+
+TEST_F(TableTest, IgnoresColumnsOrReadsThemAsTextWhenTold) {
+  EXPECT_EQ(Examples(TaskOn(",note,doors,kind\n0,,2,a\n1,?,5more,b\n",
+                            "ignore_columns = ['', 'Note']\ntext_columns = ['doors']")),
+            (RewardByFeatures{{{1, 0}, 1}, {{0, 1}, 0}}));
+}
+
+TEST_F(TableTest, SaysWhatIsWrongWithAWholeFile) {
+  const std::vector<std::pair<std::string, std::string>> mistakes = {
+      {"", "needs a header row"},
+      {"1,2\n3,4\n", "needs a header row"},
+      {"x,kind\n", "no rows below its header"},
+      {"kind,x,kind\n1,2,3\n", "line 5: 2 columns have this name"},
+      {"a;b;sort\n1,5;2,5;3,5\n",
+       R"(line 5: the table has no column named "kind"; its header has ["a", "b", "sort"])"},
+      {Changed({{"é", "\xE9"}}), "not UTF-8"},
+      {Changed({{"blue", "\"blue"}}), "quote"},
+  };
+  for (const auto& [table, message] : mistakes) {
+    EXPECT_THAT(Refusal(TaskOn(table)), HasSubstr(message));
+  }
+}
+
+}  // namespace
+}  // namespace arena
