@@ -9,10 +9,10 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 from bandit_arena import Client
-
-from bench.harness import Row, fresh_server, measure
 from support.entries import add_entry
 from support.tasks import small_task
+
+from bench.harness import Row, fresh_server, measure
 
 BOARD = "/api/v1/leaderboard?task=small"
 RUNS_PER_ENTRY = 100

@@ -13,7 +13,6 @@ import grpc
 import pytest
 from bandit_arena import Client, proto
 from google.protobuf import json_format
-
 from support.entries import add_entry
 from support.programs import ARENA_SERVER, run, wait_until
 from support.tasks import small_task

@@ -6,7 +6,6 @@ import shutil
 import pytest
 from bandit_arena import Client
 from playwright.sync_api import expect, sync_playwright
-
 from support.entries import add_entry
 from support.programs import ARENA, run, wait_until
 from support.tasks import small_task

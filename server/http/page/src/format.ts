@@ -1,5 +1,6 @@
 import type { Entry, Params } from "./api";
 
+const MAX_DISTINCT = 4;
 const LOCALE = "en-US";
 const WHOLE = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 0 });
 const SIGNIFICANT = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 4 });
@@ -44,7 +45,7 @@ export function distinctSettings(entries: Entry[]): Map<number, string[]> {
     );
     for (const { id, result } of family) {
       const own = settings(result.params).filter((s) => uses.get(s)?.length !== family.length);
-      distinct.set(id, own);
+      distinct.set(id, own.length > MAX_DISTINCT ? [...own.slice(0, MAX_DISTINCT - 1), "…"] : own);
     }
   }
   return distinct;

@@ -114,9 +114,8 @@ export function StandingsCard({ entries, distinct, levels, slots, onToggle }: Pr
         </button>
       )}
       <p class="note">
-        Regret is the expected reward lost per round against an oracle. Entries rank by the upper
-        end of its 95% interval, so luck does not pay. <span class="tie">≈</span> marks an entry
-        that Welch’s test cannot tell from the one above.
+        Regret is the reward lost per round against an oracle. Entries rank by the upper end of its
+        95% interval. <span class="tie">≈</span> Not significantly different from the entry above.
       </p>
     </section>
   );

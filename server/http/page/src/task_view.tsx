@@ -88,7 +88,7 @@ export function TaskView({ task, theme, compared, onCompare }: Props) {
           <MatchesCard task={task} />
           <footer>
             <span title={task.fingerprint}>
-              Task fingerprint <code>{task.fingerprint.slice(0, 12)}</code>
+              Fingerprint <code>{task.fingerprint.slice(0, 12)}</code>
             </span>
             <a href={`${url}&format=csv`} download={`${task.name}.csv`}>
               Download CSV
