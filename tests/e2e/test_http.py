@@ -282,7 +282,7 @@ def test_tls_serves_the_certificate_and_no_clear_text(start_server, certificate)
 
     context = ssl.create_default_context(cafile=cert)
     with contextlib.closing(http.client.HTTPSConnection(server.http, context=context)) as secure:
-        for path, text in ("/main.js", b"uPlot"), ("/healthz", b"ok"):
+        for path, text in ("/main.js", b"Choose a task"), ("/healthz", b"ok"):
             secure.request("GET", path)
             assert text in secure.getresponse().read()
 

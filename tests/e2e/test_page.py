@@ -89,7 +89,7 @@ def test_an_empty_board_shows_a_command_that_fills_it(page):
 
 
 def test_the_table_shows_ranks_intervals_marks_and_levels(page, client):
-    add_entry(client, "lucky", [0])
+    add_entry(client, "lucky", [0, 0])
     add_entry(client, "best", [80, 90, 100, 110, 120])
     add_entry(client, "close", [85, 95, 105, 115, 125])
     add_entry(client, "far", [300] * 5)
