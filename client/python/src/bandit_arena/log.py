@@ -15,7 +15,8 @@ from bandit_arena.contexts import ContextReader
 class Log:
     """One row for each round played: each run in turn, its rounds in order.
 
-    Rounds count from 1 and actions from 0. `probability` is None if the agent sent none.
+    Rounds count from 1 and actions from 0. `probability` is None if the agent sent none at all, and
+    otherwise NaN in the rounds for which it sent none.
     """
 
     task: proto.TaskSpec
@@ -37,7 +38,7 @@ def read_log(parts: Iterable[proto.ExportMatchResponse], standardize: bool) -> L
         runs.append(np.full(part.contexts.count, part.run, np.int64))
         rounds.append(np.arange(part.contexts.count, dtype=np.int64) + part.contexts.first_round)
         actions.append(np.array(part.actions, np.int64))
-        probabilities.append(np.array(part.probabilities, np.float64))
+        probabilities.append(np.array(part.probabilities or [np.nan] * part.contexts.count))
         rewards.append(np.array(part.rewards, np.float64))
     action, probability = np.concatenate(actions), np.concatenate(probabilities)
     return Log(
@@ -46,6 +47,6 @@ def read_log(parts: Iterable[proto.ExportMatchResponse], standardize: bool) -> L
         round=np.concatenate(rounds),
         context=ContextReader(task, standardize).read(data, action.shape),
         action=action,
-        probability=probability if probability.size else None,
+        probability=None if np.isnan(probability).all() else probability,
         reward=np.concatenate(rewards),
     )

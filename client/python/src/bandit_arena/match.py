@@ -91,8 +91,7 @@ class Match:
     ) -> float | NDArray[np.float64]:
         """Plays one action for each context shown, and returns their rewards.
 
-        `probabilities` are those with which the actions were chosen. They only go into exports;
-        give them in every call or in none.
+        `probabilities` are those with which the actions were chosen. They only go into exports.
         """
         self._require_unfinished()
         axes = self._axes

@@ -3,6 +3,7 @@
 import weakref
 from array import array
 from collections.abc import Mapping
+from itertools import repeat
 from queue import SimpleQueue
 
 import grpc
@@ -56,8 +57,11 @@ class Session:
             first_round=self.rounds_played + 1, actions=actions, probabilities=probabilities
         )
         step = self._exchange(proto.PlayRequest(act=act)).step
+        if probabilities:
+            # Zeros stand for earlier Acts that had none.
+            self._probabilities.extend(repeat(0, len(self._actions) - len(self._probabilities)))
+            self._probabilities.fromlist(probabilities)
         self._actions.fromlist(actions)
-        self._probabilities.fromlist(probabilities)
         if step.HasField("result"):
             self.result = step.result
         return step
@@ -112,7 +116,7 @@ class Session:
             act = proto.Act(
                 first_round=contexts.first_round,
                 actions=self._actions[batch],
-                probabilities=self._probabilities[batch],
+                probabilities=filter(None, self._probabilities[batch]),
             )
             contexts = stream.exchange(proto.PlayRequest(act=act)).step.contexts
         if self._metrics:
