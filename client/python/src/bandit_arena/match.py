@@ -131,7 +131,8 @@ class Match:
         values = np.asarray(values)
         if values.shape != self._axes:
             raise ValueError(f"{name} must have shape {self._axes}, not {values.shape}")
-        return values.ravel().tolist()
+        flat: list[Any] = values.ravel().tolist()
+        return flat
 
     def _require_unfinished(self) -> None:
         if self.done:

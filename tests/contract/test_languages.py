@@ -1,0 +1,64 @@
+import csv
+
+import pytest
+
+from support.languages import launch, printed_reward
+from support.programs import ROOT
+
+
+@pytest.fixture(scope="module")
+def played_in_cpp(export):
+    rows = list(csv.DictReader(export("csv").splitlines()))
+    assert len(rows) == 10_000
+    return [int(row["action"]) for row in rows], [float(row["reward"]) for row in rows]
+
+
+def test_python_gets_the_same_rewards_as_cpp(client, played_in_cpp):
+    actions, expected = played_in_cpp
+    rewards = []
+    with client.play(agent="replay", seed=11, batch_size=50) as match:
+        for _ in match:
+            rewards.extend(match.act(actions[len(rewards) : len(rewards) + 50]))
+    assert rewards == expected
+
+
+def test_each_template_gets_the_same_rewards_as_cpp(template, address, played_in_cpp):
+    actions, expected = played_in_cpp
+    script = "\n".join(map(str, actions))
+    done = launch(template.replay, address, "mnist-switch", 11, input=script)
+    assert [float(line) for line in done.stdout.split()] == expected
+
+
+def test_each_template_learns_and_ranks_under_its_token(template, start_server):
+    assert template.agent.removesuffix(" --") in (ROOT / "docs/writing-an-agent.md").read_text()
+    server = start_server("--access", "token")
+    env = {"ARENA_TOKEN": server.admin("token", "add", "ada").stdout.strip()}
+    done = launch(template.agent, server.address, "--ranked", env=env)
+    [entry] = server.entries()
+    assert entry["owner"] == "ada"
+    assert entry["result"]["observed"]["overall"] > 0.45
+    assert printed_reward(done) == pytest.approx(entry["result"]["observed"]["overall"], abs=1e-3)
+
+
+def test_each_template_practises_by_default_and_reads_floats(template, address, client):
+    assert client.tasks()["two-cases-cued"].dtype == "float32"
+    done = launch(template.agent, address, "--task", "two-cases-cued")
+    log = client.export(done.stdout.split()[-1])
+    # No policy that ignores the cue earns more than 0.5.
+    assert log.reward.mean() > 0.5
+    assert sorted(set(log.probability.round(6))) == [0.025, 0.975]
+    assert client.leaderboard("two-cases-cued") == []
+
+
+def test_each_template_fails_with_the_message_of_the_server(template, address):
+    done = launch(template.agent, address, "--task", "nonesuch", check=False)
+    assert done.returncode != 0
+    assert "unknown task" in done.stderr
+
+
+def test_no_template_sends_a_token_in_clear_text_off_loopback(template, address):
+    # This would reach our server, but not by a loopback address.
+    elsewhere = address.replace("127.0.0.1", "0.0.0.0")
+    done = launch(template.agent, elsewhere, env={"ARENA_TOKEN": "secret"}, check=False)
+    assert done.returncode != 0
+    assert "clear text" in done.stderr
