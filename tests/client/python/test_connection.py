@@ -7,7 +7,6 @@ from contextlib import contextmanager
 import grpc
 import numpy as np
 import pytest
-
 from bandit_arena import AbandonedError, ArenaError, Client, proto
 from bandit_arena.connection import is_loopback
 from bandit_arena.proto import arena_pb2_grpc

@@ -4,9 +4,8 @@ import grpc
 import numpy as np
 import pandas as pd
 import pytest
-from google.protobuf.json_format import MessageToJson
-
 from bandit_arena import ArenaError, Client, as_dict
+from google.protobuf.json_format import MessageToJson
 from support.tasks import small_task
 
 
@@ -123,7 +122,9 @@ def test_calls_out_of_turn_say_what_is_wrong(client):
 def test_the_leaderboard_goes_straight_into_pandas_whatever_its_length(start_server, tmp_path):
     with Client(start_server("--task", small_task(tmp_path)).address) as client:
         for number in range(101):
-            match = client.play("small", agent="a", params={"n": number}, batch_size=40, ranked=True)
+            match = client.play(
+                "small", agent="a", params={"n": number}, batch_size=40, ranked=True
+            )
             play_labels(match)
         match.report({"loss": 0.25})
         table = pd.DataFrame(client.leaderboard("small"))
