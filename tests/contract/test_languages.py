@@ -1,6 +1,7 @@
 import csv
 
 import pytest
+from bandit_arena import Client
 from support.languages import launch, printed_reward
 from support.programs import ROOT
 
@@ -39,14 +40,20 @@ def test_each_template_learns_and_ranks_under_its_token(template, start_server):
     assert printed_reward(done) == pytest.approx(entry["result"]["observed"]["overall"], abs=1e-3)
 
 
-def test_each_template_practises_by_default_and_reads_floats(template, address, client):
-    assert client.tasks()["two-cases-cued"].dtype == "float32"
-    done = launch(template.agent, address, "--task", "two-cases-cued")
-    log = client.export(done.stdout.split()[-1])
-    # No policy that ignores the cue earns more than 0.5.
-    assert log.reward.mean() > 0.5
-    assert sorted(set(log.probability.round(6))) == [0.025, 0.975]
-    assert client.leaderboard("two-cases-cued") == []
+def test_each_template_practises_by_default_and_learns_a_table(template, start_server, tmp_path):
+    rows = [f"{1000.5 + row % 2},7,{row % 2}\n" for row in range(100)]
+    (tmp_path / "table.csv").write_text("size,constant,kind\n" + "".join(rows))
+    (tmp_path / "table.toml").write_text(
+        'name = "table"\nrounds = 2000\nnoise_std = 0\n'
+        '[data]\ntable = "table.csv"\nlabel_column = "kind"\n[[phase]]\nrewards = [1, 0]\n'
+    )
+    server = start_server("--task", tmp_path / "table.toml")
+    done = launch(template.agent, server.address, "--task", "table")
+    log = Client(server.address).export(done.stdout.split()[-1])
+    assert set(log.context[:, 0].tolist()) == {1000.5, 1001.5}
+    assert log.reward.mean() > 0.8
+    assert set(log.probability.round(6)) == {0.025, 0.975}
+    assert server.entries("table") == []
 
 
 def test_each_template_fails_with_the_message_of_the_server(template, address):
