@@ -123,7 +123,7 @@ const AgentRegistration kBoltzmann(
 
 const AgentRegistration kSquareCb(RegressionSpec(
     "SquareCB", "Explores in inverse proportion to a network's gaps (Foster and Rakhlin, 2020)",
-    {NumberParam("gamma", 200, "weight of a gap; higher explores less")},
+    {NumberParam("gamma", 400, "weight of a gap; higher explores less")},
     [](const Params& params) -> Link {
       return std::bind_front(InverseGap, params.Number("gamma"));
     }));

@@ -19,21 +19,25 @@
 namespace arena {
 namespace {
 
-using ModelFactory = std::unique_ptr<UncertainModel> (*)(const UncertainModelOptions&,
-                                                         const Params&, RandomStream&);
+struct ModelKind {
+  std::unique_ptr<UncertainModel> (*make)(const UncertainModelOptions&, const Params&,
+                                          RandomStream&);
+  float intercept;  // The constant feature.
+};
 
 class UncertaintyAgent : public Agent {
  public:
   // The rule sees the model's deviations times `scale`.
-  UncertaintyAgent(const v1::TaskSpec& task, const Params& params, ModelFactory make_model,
-                   BeliefRule rule, double scale, RandomStream random)
+  UncertaintyAgent(const v1::TaskSpec& task, const Params& params, ModelKind kind, BeliefRule rule,
+                   double scale, RandomStream random)
       : random_(random),
-        features_(task),
-        model_(make_model({.features = features_.size(),
-                           .actions = task.num_actions(),
-                           .lambda = params.Number("lambda"),
-                           .discount = params.Number("discount")},
-                          params, random_)),
+        features_(task, kind.intercept),
+        model_(kind.make({.features = features_.size(),
+                          .actions = task.num_actions(),
+                          .rounds = task.num_rounds(),
+                          .lambda = params.Number("lambda"),
+                          .discount = params.Number("discount")},
+                         params, random_)),
         rule_(rule),
         scale_(scale),
         scratch_(task.num_actions()) {}
@@ -72,35 +76,39 @@ class UncertaintyAgent : public Agent {
   std::vector<double> scratch_;     // [action]
 };
 
-std::vector<ParamSpec> LinearParams(ParamSpec scale) {
-  return {std::move(scale), NumberParam("lambda", 1, "weight of the regulariser", 1e-6, 1e6),
+std::vector<ParamSpec> SharedParams(ParamSpec scale, double lambda) {
+  return {std::move(scale), NumberParam("lambda", lambda, "weight of the regulariser", 1e-6, 1e6),
           NumberParam("discount", 1, "factor on past rounds' weight each round; 1 forgets nothing",
                       0, 1),
           BatchParam()};
 }
 
 std::vector<ParamSpec> NeuralParams(ParamSpec scale) {
-  std::vector<ParamSpec> params = LinearParams(std::move(scale));
+  std::vector<ParamSpec> params = SharedParams(std::move(scale), 0.01);
   params.push_back(IntegerParam("hidden", 100, "hidden units; an even number", 2, 8192));
   params.push_back(
       IntegerParam("steps", 10, "past rounds replayed for each round played", 1, 10'000));
-  params.push_back(NumberParam("lr", 0.1, "learning rate, times the hidden units", 0, 1000));
+  params.push_back(NumberParam("lr", 0.3, "learning rate, times the hidden units", 0, 1000));
   return params;
 }
 
-std::unique_ptr<UncertainModel> Linear(const UncertainModelOptions& options,
-                                       const Params& /*params*/, RandomStream& /*random*/) {
+std::unique_ptr<UncertainModel> MakeLinear(const UncertainModelOptions& options,
+                                           const Params& /*params*/, RandomStream& /*random*/) {
   return MakeRidgeModel(options);
 }
 
-std::unique_ptr<UncertainModel> Neural(const UncertainModelOptions& options, const Params& params,
-                                       RandomStream& random) {
+std::unique_ptr<UncertainModel> MakeNeural(const UncertainModelOptions& options,
+                                           const Params& params, RandomStream& random) {
   const TangentNetwork::Training training{
       .hidden = static_cast<std::size_t>(params.Integer("hidden")),
       .steps = static_cast<std::size_t>(params.Integer("steps")),
       .learning_rate = params.Number("lr")};
   return std::make_unique<TangentNetwork>(options, training, random);
 }
+
+constexpr ModelKind kLinear{MakeLinear, 1};
+// All contexts share the intercept, so a large one would slow gradient descent.
+constexpr ModelKind kNeural{MakeNeural, 0.1};
 
 ParamSpec ScaleParam(std::string name, double default_value) {
   return NumberParam(std::move(name), default_value,
@@ -110,10 +118,10 @@ ParamSpec ScaleParam(std::string name, double default_value) {
 const AgentRegistration kLinUcb({
     .name = "LinUCB",
     .summary = "Optimism on a linear model per action (Li, Chu, Langford and Schapire, 2010)",
-    .params = LinearParams(ScaleParam("alpha", 0.5)),
+    .params = SharedParams(ScaleParam("alpha", 0.5), 1),
     .make =
         [](const v1::TaskSpec& task, const Params& params, RandomStream random) {
-          return std::make_unique<UncertaintyAgent>(task, params, Linear, UpperConfidenceBound,
+          return std::make_unique<UncertaintyAgent>(task, params, kLinear, UpperConfidenceBound,
                                                     params.Number("alpha"), random);
         },
 });
@@ -121,10 +129,10 @@ const AgentRegistration kLinUcb({
 const AgentRegistration kLinTs({
     .name = "LinTS",
     .summary = "Thompson sampling on a linear model per action (Agrawal and Goyal, 2013)",
-    .params = LinearParams(ScaleParam("nu", 0.2)),
+    .params = SharedParams(ScaleParam("nu", 0.2), 1),
     .make =
         [](const v1::TaskSpec& task, const Params& params, RandomStream random) {
-          return std::make_unique<UncertaintyAgent>(task, params, Linear, ThompsonSample,
+          return std::make_unique<UncertaintyAgent>(task, params, kLinear, ThompsonSample,
                                                     params.Number("nu"), random);
         },
 });
@@ -132,10 +140,10 @@ const AgentRegistration kLinTs({
 const AgentRegistration kNeuralUcb({
     .name = "NeuralUCB",
     .summary = "Optimism on a network, with a diagonal covariance (Zhou, Li and Gu, 2020)",
-    .params = NeuralParams(ScaleParam("gamma", 0.1)),
+    .params = NeuralParams(ScaleParam("gamma", 0.05)),
     .make =
         [](const v1::TaskSpec& task, const Params& params, RandomStream random) {
-          return std::make_unique<UncertaintyAgent>(task, params, Neural, UpperConfidenceBound,
+          return std::make_unique<UncertaintyAgent>(task, params, kNeural, UpperConfidenceBound,
                                                     params.Number("gamma"), random);
         },
 });
@@ -143,12 +151,12 @@ const AgentRegistration kNeuralUcb({
 const AgentRegistration kNeuralTs({
     .name = "NeuralTS",
     .summary = "Thompson sampling on a network, with a diagonal covariance (Zhang et al., 2021)",
-    .params = NeuralParams(ScaleParam("nu", 0.1)),
+    .params = NeuralParams(ScaleParam("nu", 0.2)),
     .make =
         [](const v1::TaskSpec& task, const Params& params, RandomStream random) {
           // This paper puts lambda inside the variance.
           const double scale = params.Number("nu") * std::sqrt(params.Number("lambda"));
-          return std::make_unique<UncertaintyAgent>(task, params, Neural, ThompsonSample, scale,
+          return std::make_unique<UncertaintyAgent>(task, params, kNeural, ThompsonSample, scale,
                                                     random);
         },
 });

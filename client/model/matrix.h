@@ -17,6 +17,10 @@ struct MatrixView {
   std::size_t row_stride;
   std::size_t column_stride;
 
+  MatrixView Rows(std::size_t first, std::size_t count) const {
+    return {data + first * row_stride, count, columns, row_stride, column_stride};
+  }
+
   MatrixView Transposed() const { return {data, columns, rows, column_stride, row_stride}; }
 };
 
@@ -72,12 +76,6 @@ struct SparseView {
   const std::uint32_t* columns;
   const float* values;
   std::size_t rows;
-
-  SparseView Row(std::size_t row) const { return {starts + row, columns, values, 1}; }
-  std::span<const std::uint32_t> Columns() const {
-    return {columns + starts[0], columns + starts[rows]};
-  }
-  std::span<const float> Values() const { return {values + starts[0], values + starts[rows]}; }
 };
 
 // Owns what a SparseView shows. `columns` and `values` may have spare room at their ends.

@@ -1,7 +1,6 @@
 #include "client/model/tangent_network.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <functional>
 #include <limits>
@@ -12,6 +11,10 @@
 
 namespace arena {
 namespace {
+
+// W starts at a tenth of the size that the papers' proofs take, and near that of their authors'
+// code. Larger random weights drown what the first thousand rounds can teach.
+constexpr double kInputScale = 0.1;
 
 float Dot(std::span<const float> left, std::span<const float> right) {
   return std::transform_reduce(left.begin(), left.end(), right.begin(), 0.0F);
@@ -34,20 +37,25 @@ TangentNetwork::TangentNetwork(const UncertainModelOptions& options, const Train
       random_(random),
       hidden_(1, training.hidden),
       slopes_(1, training.hidden),
-      unit_variances_(1, training.hidden),
-      by_feature_(options.features) {
+      every_feature_(options.features),
+      squares_(1, options.features),
+      unit_variances_(1, training.hidden) {
   if (training.hidden % 2 != 0) throw InvalidArgument("`hidden` must be even: units come in pairs");
   const std::size_t weights = options.actions * options.features * hidden_.stride();
   CheckModelSize(static_cast<double>(3 * weights * sizeof(float)), "lower `hidden`");
+  CheckModelSize(static_cast<double>(options.rounds * squares_.stride() * sizeof(float)),
+                 "the task is too long for an agent that keeps every context");
+  contexts_ = Matrix(options.rounds, options.features);
+  std::iota(every_feature_.begin(), every_feature_.end(), 0);
   for (std::size_t action = 0; action < options.actions; ++action) {
-    inputs_.push_back(RandomBlock(options.features, 1));
+    inputs_.push_back(RandomBlock(options.features, kInputScale, 1));
   }
-  output_ = RandomBlock(1, -1);
+  output_ = RandomBlock(1, 1, -1);
 }
 
 // Units come in pairs with equal inputs and opposite outputs, so that f starts at 0 everywhere.
-TangentNetwork::Block TangentNetwork::RandomBlock(std::size_t rows, float pair_sign) {
-  const double deviation = std::sqrt(2.0 / static_cast<double>(training_.hidden));
+TangentNetwork::Block TangentNetwork::RandomBlock(std::size_t rows, double scale, float pair_sign) {
+  const double deviation = scale * std::sqrt(2.0 / static_cast<double>(training_.hidden));
   Matrix weights(rows, training_.hidden);
   Matrix variances(rows, training_.hidden);
   for (std::size_t row = 0; row < rows; ++row) {
@@ -65,7 +73,10 @@ void TangentNetwork::Estimate(std::span<const float> features, std::span<double>
   const NumericScope scope;
   const std::size_t rounds = features.size() / options_.features;
   for (std::size_t round = 0; round < rounds; ++round) {
-    Remember(features.subspan(round * options_.features, options_.features));
+    const auto context = features.subspan(round * options_.features, options_.features);
+    const float scale = 1 / std::sqrt(Dot(context, context));
+    std::ranges::transform(context, contexts_[actions_.size() + round].begin(),
+                           [scale](float feature) { return scale * feature; });
   }
   for (std::size_t action = 0; action < options_.actions; ++action) {
     for (std::size_t round = 0; round < rounds; ++round) {
@@ -87,18 +98,8 @@ void TangentNetwork::Update(std::span<const std::uint32_t> actions,
   DriftToPrior(actions.size());
 }
 
-void TangentNetwork::Remember(std::span<const float> context) {
-  std::ranges::fill(by_feature_, 0);
-  AppendDifference(context, by_feature_, contexts_);
-  const float length = std::sqrt(Dot(context, context));
-  for (std::size_t entry = contexts_.starts[contexts_.rows() - 1]; entry < contexts_.starts.back();
-       ++entry) {
-    contexts_.values[entry] /= length;
-  }
-}
-
 double TangentNetwork::Evaluate(std::size_t round, std::size_t action) {
-  Multiply(contexts_.View().Row(round), inputs_[action].weights.values, hidden_);
+  Multiply(contexts_.View().Rows(round, 1), inputs_[action].weights.values, hidden_);
   const std::span<float> hidden = hidden_[0];
   const std::span<float> slopes = slopes_[0];
   const std::span<const float> output = output_.weights.values[0];
@@ -111,12 +112,9 @@ double TangentNetwork::Evaluate(std::size_t round, std::size_t action) {
 }
 
 double TangentNetwork::Deviation(std::size_t round, std::size_t action) {
-  const SparseView context = contexts_.View().Row(round);
-  const std::span<const float> values = context.Values();
-  std::ranges::transform(values, values, by_feature_.begin(), std::multiplies());
-  const std::array starts{0U, static_cast<std::uint32_t>(values.size())};
-  const SparseView squares{starts.data(), context.Columns().data(), by_feature_.data(), 1};
-  Multiply(squares, inputs_[action].variances, unit_variances_);
+  std::ranges::transform(contexts_[round], contexts_[round], squares_[0].begin(),
+                         std::multiplies());
+  Multiply(squares_.View(), inputs_[action].variances, unit_variances_);
 
   // Without the least term, a context that wakes no unit would seem to be known for certain.
   double variance = std::numeric_limits<float>::min();
@@ -129,10 +127,8 @@ double TangentNetwork::Deviation(std::size_t round, std::size_t action) {
 
 void TangentNetwork::AddToConfidence(std::size_t round) {
   Evaluate(round, actions_[round]);
-  const SparseView context = contexts_.View().Row(round);
-  Matrix& variances = inputs_[actions_[round]].variances;
-  for (std::size_t i = 0; i < context.Columns().size(); ++i) {
-    Tighten(variances[context.Columns()[i]], context.Values()[i], slopes_[0]);
+  for (const std::size_t feature : every_feature_) {
+    Tighten(inputs_[actions_[round]].variances[feature], contexts_[round][feature], slopes_[0]);
   }
   Tighten(output_.variances[0], 1, hidden_[0]);
 }
@@ -144,12 +140,8 @@ void TangentNetwork::Replay(std::size_t round) {
   const double rate = std::min(training_.learning_rate, 1 / steepness);
   const UpdateRule rule{.rate = static_cast<float>(rate * error / std::sqrt(training_.hidden))};
 
-  const SparseView context = contexts_.View().Row(round);
-  for (std::size_t i = 0; i < context.Columns().size(); ++i) {
-    by_feature_[context.Columns()[i]] = context.Values()[i];
-  }
-  const MatrixView column{by_feature_.data(), options_.features, 1, 1, 1};
-  Descend(column, slopes_, context.Columns(), rule, inputs_[actions_[round]].weights);
+  Descend(contexts_.View().Rows(round, 1).Transposed(), slopes_, every_feature_, rule,
+          inputs_[actions_[round]].weights);
   for (std::size_t unit = 0; unit < training_.hidden; ++unit) {
     output_.weights.values[0][unit] -= rule.rate * hidden_[0][unit];
   }

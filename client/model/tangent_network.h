@@ -45,10 +45,9 @@ class TangentNetwork : public UncertainModel {
     Matrix variances;
   };
 
-  Block RandomBlock(std::size_t rows, float pair_sign);
-  void Remember(std::span<const float> context);
+  Block RandomBlock(std::size_t rows, double scale, float pair_sign);
   double Evaluate(std::size_t round, std::size_t action);
-  double Deviation(std::size_t round, std::size_t action);
+  double Deviation(std::size_t round, std::size_t action);  // Follows Evaluate.
   void AddToConfidence(std::size_t round);
   void Replay(std::size_t round);
   std::size_t DrawPastRound();
@@ -60,7 +59,7 @@ class TangentNetwork : public UncertainModel {
   std::vector<Block> inputs_;  // W_a, as [feature][unit].
   Block output_;               // v, as one row.
 
-  SparseMatrix contexts_;
+  Matrix contexts_;  // A row for each round of the run.
   std::vector<std::uint32_t> actions_;
   std::vector<double> rewards_;
 
@@ -68,9 +67,9 @@ class TangentNetwork : public UncertainModel {
   Matrix hidden_;
   Matrix slopes_;
 
-  // Scratch.
-  Matrix unit_variances_;
-  std::vector<float> by_feature_;
+  std::vector<std::uint32_t> every_feature_;
+  Matrix squares_;         // Scratch.
+  Matrix unit_variances_;  // Scratch.
 };
 
 }  // namespace arena

@@ -15,12 +15,6 @@ void AddTo(std::span<float> total, std::span<const float> row) {
   for (std::size_t i = 0; i < total.size(); ++i) total[i] += row[i];
 }
 
-MatrixView FirstRows(const Matrix& matrix, std::size_t rows) {
-  MatrixView view = matrix.View();
-  view.rows = rows;
-  return view;
-}
-
 }  // namespace
 
 TunedMlp::TunedMlp(std::span<const std::size_t> sizes, OptimizerOptions optimizer)
@@ -102,7 +96,7 @@ void TunedMlp::Forward() {
       for (float& input : inputs[round].first(inputs.columns() - 1)) input = std::max(input, 0.0F);
       inputs[round].back() = 1;
     }
-    Multiply(FirstRows(inputs, rounds_), layers_[i].weights.values, layers_[i].outputs);
+    Multiply(inputs.View().Rows(0, rounds_), layers_[i].weights.values, layers_[i].outputs);
   }
 }
 
@@ -115,7 +109,7 @@ void TunedMlp::Backward() {
     Layer& layer = layers_[i];
     Layer& below = layers_[i - 1];
     layer.transposed.CopyFrom(layer.weights.values.View().Transposed());
-    Multiply(FirstRows(layer.deltas, rounds_), layer.transposed, below.deltas);
+    Multiply(layer.deltas.View().Rows(0, rounds_), layer.transposed, below.deltas);
     for (std::size_t round = 0; round < rounds_; ++round) {
       const std::span<const float> outputs = below.outputs[round];
       const std::span<float> deltas = below.deltas[round];
@@ -124,7 +118,7 @@ void TunedMlp::Backward() {
         deltas[unit] = outputs[unit] == 0 ? 0 : delta;
       }
     }
-    Descend(FirstRows(below.outputs, rounds_).Transposed(), layer.deltas, layer.live_rows, rule,
+    Descend(below.outputs.View().Rows(0, rounds_).Transposed(), layer.deltas, layer.live_rows, rule,
             layer.weights);
   }
 

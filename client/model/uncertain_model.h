@@ -23,6 +23,7 @@ class UncertainModel {
 struct UncertainModelOptions {
   std::size_t features;
   std::size_t actions;
+  std::size_t rounds;
   double lambda;    // The weight of the regulariser.
   double discount;  // What a round does to the weight of every earlier one; 1 forgets nothing.
 };

@@ -5,22 +5,27 @@
 namespace arena {
 namespace {
 
-bool HasPixels(const v1::TaskSpec& task) { return task.dtype() == "uint8"; }
+// The task, with the deviations by which standardising gives the wanted scale.
+v1::TaskSpec WithUnitScale(v1::TaskSpec task) {
+  const bool pixels = task.dtype() == "uint8";
+  double mean_square = 0;
+  for (float& deviation : *task.mutable_feature_std()) {
+    if (deviation > 0) mean_square += pixels ? deviation * deviation : 1;
+    if (pixels) deviation = 1;
+  }
+  for (float& deviation : *task.mutable_feature_std()) {
+    deviation *= static_cast<float>(std::sqrt(mean_square));
+  }
+  return task;
+}
 
 }  // namespace
 
-UnitFeatures::UnitFeatures(const v1::TaskSpec& task)
-    : reader_(task, HasPixels(task) ? FeatureReader::Scaling::kRaw
-                                    : FeatureReader::Scaling::kStandardized) {
-  double mean_square = 0;
+UnitFeatures::UnitFeatures(const v1::TaskSpec& task, float intercept)
+    : reader_(WithUnitScale(task), FeatureReader::Scaling::kStandardized), intercept_(intercept) {
   for (int feature = 0; feature < task.feature_std_size(); ++feature) {
-    const double mean = task.feature_mean(feature);
-    const double deviation = task.feature_std(feature);
-    if (deviation == 0) continue;
-    varying_.push_back(feature);
-    mean_square += HasPixels(task) ? mean * mean + deviation * deviation : 1;
+    if (task.feature_std(feature) > 0) varying_.push_back(feature);
   }
-  scale_ = varying_.empty() ? 1 : static_cast<float>(1 / std::sqrt(mean_square));
 }
 
 std::span<const float> UnitFeatures::Read(const ContextBatch& contexts) {
@@ -29,8 +34,8 @@ std::span<const float> UnitFeatures::Read(const ContextBatch& contexts) {
   reader_.Read(contexts, all_);
   kept_.clear();
   for (std::size_t round = 0; round < contexts.count; ++round) {
-    for (const int feature : varying_) kept_.push_back(scale_ * all_[round * width + feature]);
-    kept_.push_back(1);
+    for (const int feature : varying_) kept_.push_back(all_[round * width + feature]);
+    kept_.push_back(intercept_);
   }
   return kept_;
 }

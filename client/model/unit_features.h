@@ -10,14 +10,14 @@
 
 namespace arena {
 
-// Contexts scaled so that their squared length averages 1 over the task, as the papers on linear
-// bandits assume, and followed by a constant 1 for the intercept.
+// Contexts centred and scaled so that their squared length averages 1 over the task, as the papers
+// on linear and neural bandits assume, and followed by a constant for the intercept.
 //
-// A table's columns are standardised first. Pixels share one scale and keep their zeros:
-// standardising would make the rarest pixels the loudest. Features that never vary are left out.
+// A table's columns are standardised first. Pixels share one scale, since standardising would make
+// the rarest of them the loudest. Features that never vary are left out.
 class UnitFeatures {
  public:
-  explicit UnitFeatures(const v1::TaskSpec& task);
+  UnitFeatures(const v1::TaskSpec& task, float intercept);
 
   std::size_t size() const { return varying_.size() + 1; }
 
@@ -27,7 +27,7 @@ class UnitFeatures {
  private:
   FeatureReader reader_;
   std::vector<int> varying_;
-  float scale_;
+  float intercept_;
   std::vector<float> all_;
   std::vector<float> kept_;
 };

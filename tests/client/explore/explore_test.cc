@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "client/explore/beliefs.h"
 #include "client/explore/links.h"
 #include "client/explore/sample.h"
 
@@ -69,6 +70,35 @@ TEST(SampleAction, DrawsInProportionAndNeverTheImpossible) {
     shares[choice.action] += 1.0 / kDraws;
   }
   EXPECT_THAT(shares, testing::Pointwise(testing::DoubleNear(0.006), probabilities));
+}
+
+TEST(Beliefs, UpperConfidenceBoundPrefersWhatMightBeBest) {
+  RandomStream random(PracticeKey(1, 0), "test");
+  Row scratch(3);
+  const Choice choice = UpperConfidenceBound({Row{1, 0.5, 0}, Row{0.1, 0.7, 1}}, scratch, random);
+  EXPECT_EQ(choice.action, 1);
+  EXPECT_EQ(choice.probability, 1);
+}
+
+TEST(Beliefs, ThompsonSamplingReportsHowOftenItPlaysEachAction) {
+  constexpr int kDraws = 20'000;
+  RandomStream random(PracticeKey(1, 0), "test");
+  Row scratch(3);
+  Row shares(3);
+  Row reported(3);
+  for (int draw = 0; draw < kDraws; ++draw) {
+    const Choice choice = ThompsonSample({Row{1, 0.9, 0}, Row{0.01, 0.3, 2}}, scratch, random);
+    shares[choice.action] += 1.0 / kDraws;
+    reported[choice.action] = choice.probability;
+  }
+  EXPECT_THAT(shares, testing::Pointwise(testing::DoubleNear(0.012), reported));
+  EXPECT_NEAR(reported[0] + reported[1] + reported[2], 1, 1e-4);
+}
+
+TEST(Beliefs, ThompsonSamplingWithoutDoubtIsGreedy) {
+  RandomStream random(PracticeKey(1, 0), "test");
+  Row scratch(3);
+  EXPECT_EQ(ThompsonSample({Row{1, 0, 1}, Row{0, 0, 0}}, scratch, random).probability, 0.5);
 }
 
 }  // namespace

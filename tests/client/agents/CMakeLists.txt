@@ -1,0 +1,1 @@
+arena_test(agents_test arena_agents)
