@@ -1,3 +1,4 @@
 find_package(indicators CONFIG REQUIRED)
 
-arena_program(arena arena_agents arena_report arena_sweep CLI11::CLI11 indicators::indicators)
+arena_program(arena arena_agents arena_report arena_sweep arena_textbook
+  absl::log_globals CLI11::CLI11 indicators::indicators)

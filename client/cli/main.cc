@@ -1,5 +1,6 @@
 // The `arena` program: its flags and its help.
 
+#include <absl/log/globals.h>
 #include <absl/strings/numbers.h>
 #include <fmt/format.h>
 #include <sched.h>
@@ -144,6 +145,11 @@ void AddSubcommands(CLI::App& app, Arguments& arguments) {
   AddPlayFlags(homework, arguments, kDefaultRuns, report_seed);
   AddResultFlags(homework, arguments, "Where the tables and plots go [homework]");
 
+  CLI::App& textbook =
+      add("textbook", "Work through Sutton and Barto's chapter 2", TextbookCommand);
+  AddPlayFlags(textbook, arguments, kTextbookRuns, report_seed);
+  AddResultFlags(textbook, arguments, "Where the report and its pictures go [textbook]");
+
   CLI::App& leaderboard = add("leaderboard", "Show a task's ranking", LeaderboardCommand);
   leaderboard.add_option("--task", arguments.task, "The task [mnist-switch]")->type_name("NAME");
   CLI::App& tasks = add("tasks", "List the tasks", TasksCommand);
@@ -161,6 +167,8 @@ void AddSubcommands(CLI::App& app, Arguments& arguments) {
 
 int Main(int argc, char** argv) {
   KeepFreedMemory();
+  // gRPC would log every failed handshake, whose cause the final error gives anyway.
+  absl::SetMinLogLevel(absl::LogSeverityAtLeast::kError);
   const char* const server = std::getenv("ARENA_SERVER");
   Arguments arguments{.connection = ConnectionOptions::FromEnvironment(),
                       .server_given = server != nullptr && *server != '\0',

@@ -14,6 +14,7 @@
 #include "client/sweep/grid.h"
 #include "client/sweep/shard.h"
 #include "client/sweep/sweep.h"
+#include "client/textbook/textbook.h"
 #include "common/error.h"
 
 namespace arena {
@@ -116,6 +117,17 @@ void HomeworkCommand(const Arguments& arguments) {
   WriteSweepTables(out, results, arguments.curves);
   DrawHomeworkPlots(out, results);
   fmt::print(stderr, "The tables and plots are in {}\n", out.string());
+}
+
+void TextbookCommand(const Arguments& arguments) {
+  const std::filesystem::path out = arguments.out.value_or("textbook");
+  MakeOutputDirectory(out);
+  const std::vector<Experiment> experiments =
+      TextbookExperiments(arguments.runs.value_or(kTextbookRuns));
+  const Results results = PlayExperiments(arguments, experiments);
+  const std::string report = WriteTextbook(out, experiments, results);
+  fmt::print("{}", arguments.json ? SweepJson(results, arguments.curves) : report);
+  fmt::print(stderr, "The report and its pictures are in {}\n", out.string());
 }
 
 }  // namespace arena

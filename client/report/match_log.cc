@@ -1,8 +1,7 @@
 #include "client/report/match_log.h"
 
-#include <fmt/compile.h>
-
 #include <algorithm>
+#include <charconv>
 #include <optional>
 #include <span>
 #include <vector>
@@ -13,8 +12,8 @@
 namespace arena {
 namespace {
 
-// No feature takes more, with its separator and its index.
-constexpr std::size_t kMostFeatureChars = 48;
+// No number takes more, with its separators.
+constexpr std::size_t kMostNumberChars = 32;
 
 template <typename Feature>
 struct LoggedRound {
@@ -26,49 +25,41 @@ struct LoggedRound {
   double reward;
 };
 
-// Features are nearly all of a log, so they are written with no check of the buffer between them.
-template <typename Write>
-void AppendFeatures(fmt::memory_buffer& text, std::size_t count, Write write) {
-  const std::size_t size = text.size();
-  text.resize(size + count * kMostFeatureChars);
-  char* end = text.data() + size;
-  for (std::size_t i = 0; i < count; ++i) end = write(end, i);
-  text.resize(end - text.data());
+// Writes a number in its shortest exact form, then a separator, and gives the new end.
+template <typename Number>
+char* Put(char* end, Number number, char separator) {
+  end = std::to_chars(end, end + kMostNumberChars, number).ptr;
+  *end = separator;
+  return end + 1;
 }
 
 template <typename Feature>
-void AppendCsv(const LoggedRound<Feature>& round, fmt::memory_buffer& text) {
-  const fmt::appender out(text);
-  fmt::format_to(out, FMT_COMPILE("{},{}"), round.run, round.round);
-  AppendFeatures(text, round.context.size(), [&](char* end, std::size_t i) {
-    *end++ = ',';
-    return fmt::format_to(end, FMT_COMPILE("{}"), round.context[i]);
-  });
-  fmt::format_to(out, FMT_COMPILE(",{},"), round.action);
-  if (round.probability) fmt::format_to(out, FMT_COMPILE("{}"), *round.probability);
-  fmt::format_to(out, FMT_COMPILE(",{}\n"), round.reward);
+char* PutCsv(char* end, const LoggedRound<Feature>& round) {
+  end = Put(Put(end, round.run, ','), round.round, ',');
+  for (const Feature value : round.context) end = Put(end, value, ',');
+  end = Put(end, round.action, ',');
+  end = round.probability ? Put(end, *round.probability, ',') : std::fill_n(end, 1, ',');
+  return Put(end, round.reward, '\n');
 }
 
 template <typename Feature>
-void AppendVw(const LoggedRound<Feature>& round, fmt::memory_buffer& text) {
-  const fmt::appender out(text);
+char* PutVw(char* end, const LoggedRound<Feature>& round) {
+  end = Put(end, round.action + 1, ':');
   // Subtracting, unlike negating, never gives -0.
-  fmt::format_to(out, FMT_COMPILE("{}:{}"), round.action + 1, 0 - round.reward);
-  if (round.probability) fmt::format_to(out, FMT_COMPILE(":{}"), *round.probability);
-  text.append(std::string_view(" |"));
-  AppendFeatures(text, round.context.size(), [&](char* end, std::size_t i) {
-    const Feature value = round.context[i];
-    return value == 0 ? end : fmt::format_to(end, FMT_COMPILE(" {}:{}"), i, value);
-  });
-  text.push_back('\n');
+  end = Put(end, 0 - round.reward, round.probability ? ':' : ' ');
+  if (round.probability) end = Put(end, *round.probability, ' ');
+  end = std::copy_n("| ", 2, end);
+  for (std::size_t i = 0; i < round.context.size(); ++i) {
+    if (round.context[i] != 0) end = Put(Put(end, i, ':'), round.context[i], ' ');
+  }
+  end[-1] = '\n';
+  return end;
 }
 
-void AppendCsvHeader(const v1::TaskSpec& task, fmt::memory_buffer& text) {
-  text.append(std::string_view("run,round,"));
-  for (std::size_t i = 0; i < NumFeatures(task); ++i) {
-    fmt::format_to(fmt::appender(text), "context_{},", i);
-  }
-  text.append(std::string_view("action,probability,reward\n"));
+std::string CsvHeader(const v1::TaskSpec& task) {
+  std::string header = "run,round,";
+  for (std::size_t i = 0; i < NumFeatures(task); ++i) header += fmt::format("context_{},", i);
+  return header + "action,probability,reward\n";
 }
 
 }  // namespace
@@ -77,14 +68,14 @@ std::string_view MatchLogFormatter::Format(const v1::ExportMatchResponse& piece)
   text_.clear();
   if (piece.has_task()) {
     task_ = piece.task();
-    if (format_ == LogFormat::kCsv) AppendCsvHeader(task_, text_);
+    if (format_ == LogFormat::kCsv) text_ = CsvHeader(task_);
   }
   if (task_.dtype() == "uint8") {
     AppendRounds<std::uint8_t>(piece);
   } else {
     AppendRounds<float>(piece);
   }
-  return {text_.data(), text_.size()};
+  return text_;
 }
 
 template <typename Feature>
@@ -99,14 +90,17 @@ void MatchLogFormatter::AppendRounds(const v1::ExportMatchResponse& piece) {
   const bool has_probabilities = piece.probabilities_size() == count;
   if (!has_probabilities) rounds_without_probability_ += count;
 
-  const auto append = format_ == LogFormat::kCsv ? AppendCsv<Feature> : AppendVw<Feature>;
+  const auto put = format_ == LogFormat::kCsv ? PutCsv<Feature> : PutVw<Feature>;
+  // Room for the longest line, so that no number needs a check of its own.
+  std::vector<char> line((2 * context.size() + 5) * kMostNumberChars);
   for (int i = 0; i < count; ++i) {
     std::ranges::copy(data.subspan(i * context_bytes.size(), context_bytes.size()),
                       context_bytes.begin());
-    append({piece.run(), piece.contexts().first_round() + i, context, piece.actions(i),
-            has_probabilities ? std::optional(piece.probabilities(i)) : std::nullopt,
-            piece.rewards(i)},
-           text_);
+    const auto probability =
+        has_probabilities ? std::optional(piece.probabilities(i)) : std::nullopt;
+    text_.append(line.data(),
+                 put(line.data(), {piece.run(), piece.contexts().first_round() + i, context,
+                                   piece.actions(i), probability, piece.rewards(i)}));
   }
 }
 

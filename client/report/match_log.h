@@ -1,8 +1,7 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "arena/v1/arena.pb.h"
@@ -34,7 +33,7 @@ class MatchLogFormatter {
 
   LogFormat format_;
   v1::TaskSpec task_;
-  fmt::memory_buffer text_;
+  std::string text_;
   std::uint64_t rounds_without_probability_ = 0;
 };
 

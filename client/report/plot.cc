@@ -123,8 +123,7 @@ void DrawPanel(PlotPanel panel, int page_width) {
     x.Cover(line.x);
     y.Cover(line.y);
   }
-  if (!panel.doubling_x) x.low = 0;
-  x = x.Padded(0.01);
+  x = panel.doubling_x ? x.Padded(0.03) : AxisRange{0, x.high};
   y = y.Padded(0.05);
 
   const double right = 1.0 * (kLeftMargin + kPlotWidth) / page_width;

@@ -95,7 +95,8 @@ std::set<fs::path> FindShardFiles(std::span<const fs::path> directories) {
     if (!fs::is_directory(directory)) {
       throw InvalidArgument("{} is not a directory", directory.string());
     }
-    for (const fs::path path : fs::directory_iterator(directory)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(directory)) {
+      const fs::path& path = entry.path();
       if (path.filename().string().starts_with("shard-") && path.extension() == ".jsonl") {
         paths.insert(path);
       }

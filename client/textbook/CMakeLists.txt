@@ -1,0 +1,1 @@
+arena_library(arena_textbook PUBLIC arena_report PRIVATE arena_explore arena_tabular)

@@ -1,0 +1,42 @@
+#include "client/textbook/textbook.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "client/report/files.h"
+#include "client/textbook/answers.h"
+#include "client/textbook/figures.h"
+#include "client/textbook/study.h"
+
+namespace arena {
+
+std::vector<Experiment> TextbookExperiments(std::uint32_t runs) {
+  std::vector<Experiment> experiments;
+  for (const textbook::Series& series : textbook::AllSeries()) {
+    Experiment experiment = series.experiment;
+    const bool in_book_figure =
+        experiment.task == "testbed" || experiment.task == "testbed-shifted";
+    experiment.runs = in_book_figure ? runs : (runs + 3) / 4;
+    if (std::ranges::count(experiments, experiment) == 0) experiments.push_back(experiment);
+  }
+  return experiments;
+}
+
+std::string WriteTextbook(const std::filesystem::path& directory,
+                          std::span<const Experiment> experiments,
+                          std::span<const v1::Result> results) {
+  const textbook::Findings findings(experiments, results);
+  const std::string report = fmt::format(
+      "# Multi-armed bandits\n\n"
+      "The figures and exercises of chapter 2 of Sutton and Barto's *Reinforcement Learning: An\n"
+      "Introduction* (second edition), as `arena textbook` computed them. Pictures show the "
+      "reward\n"
+      "that the agents saw. Tables give its noise-free mean, with 95% intervals across runs.\n\n"
+      "## Figures\n\n{}## Exercises\n\n{}",
+      textbook::BookFigures(findings, directory), textbook::Answers(findings, directory));
+  WriteFile(directory / "report.md", report);
+  return report;
+}
+
+}  // namespace arena

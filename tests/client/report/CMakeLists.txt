@@ -1,0 +1,1 @@
+arena_test(report_test arena_report)

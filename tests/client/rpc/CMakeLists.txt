@@ -1,0 +1,1 @@
+arena_test(client_test arena_client)

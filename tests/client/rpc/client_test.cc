@@ -1,0 +1,76 @@
+#include <gmock/gmock.h>
+
+#include "client/rpc/connection.h"
+#include "client/rpc/plan.h"
+#include "common/error.h"
+
+namespace arena {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::SizeIs;
+using testing::ThrowsMessage;
+
+v1::TaskSpec TaskOf(std::uint32_t rounds, std::uint32_t context_bytes) {
+  v1::TaskSpec task;
+  task.set_num_rounds(rounds);
+  task.add_context_shape(context_bytes);
+  task.set_dtype("uint8");
+  return task;
+}
+
+AgentSpec BatchAgent(int lockstep_runs) {
+  return {.params = {IntegerParam("batch", 16, "", 1, 100'000)}, .lockstep_runs = lockstep_runs};
+}
+
+std::vector<RunRange> Cut(int lockstep_runs, const v1::TaskSpec& task, std::uint32_t runs,
+                          const ParamValues& params = {}) {
+  const AgentSpec agent = BatchAgent(lockstep_runs);
+  return CutIntoMatches(AgentSetting(agent, params, task, runs, 1));
+}
+
+TEST(CutIntoMatches, MakesTheFewestMatchesOfNearlyEqualSize) {
+  EXPECT_THAT(Cut(8, TaskOf(100, 4), 8), ElementsAre(RunRange{0, 8}));
+  EXPECT_THAT(Cut(8, TaskOf(100, 4), 17),
+              ElementsAre(RunRange{0, 5}, RunRange{5, 6}, RunRange{11, 6}));
+}
+
+TEST(CutIntoMatches, KeepsMessagesWithinTheLimit) {
+  // Five runs of 1,024 MNIST images take 3.9 MiB.
+  EXPECT_THAT(Cut(32, TaskOf(10'000, 784), 10, {{"batch", "1024"}}), SizeIs(2));
+  EXPECT_THAT(Cut(32, TaskOf(10'000, 784), 11, {{"batch", "1024"}}), SizeIs(3));
+}
+
+TEST(CutIntoMatches, KeepsToTheServersLimitsOnRunsAndMoves) {
+  EXPECT_THAT(Cut(50'000, TaskOf(10, 0), 10'001), SizeIs(2));
+  EXPECT_THAT(Cut(1000, TaskOf(10'000'000, 0), 7), SizeIs(3));
+}
+
+TEST(AgentSetting, ShrinksADefaultBatchToWhatTheTaskAllows) {
+  const AgentSpec agent = BatchAgent(1);
+  v1::TaskSpec task = TaskOf(100, 4);
+  task.set_max_batch(4);
+  EXPECT_EQ(AgentSetting(agent, {}, task, 1, 1).params.Text("batch"), "4");
+  EXPECT_EQ(AgentSetting(agent, {{"Batch", "16"}}, task, 1, 1).BatchSize(), 16);
+  EXPECT_EQ(AgentSetting(agent, {}, TaskOf(100, 200'000), 1, 1).BatchSize(), 12);
+}
+
+// Making a Connection sends nothing.
+TEST(Connection, RefusesATokenInClearTextOffLoopbackUnlessTold) {
+  EXPECT_THAT([] { Connection({.server = "arena.invalid:1", .token = "t"}); },
+              ThrowsMessage<Error>(HasSubstr("clear text")));
+  EXPECT_NO_THROW(Connection({.server = "arena.invalid:1", .token = "t", .cleartext_token = true}));
+  EXPECT_NO_THROW(Connection({.server = "arena.invalid:1", .token = "t", .tls = true}));
+  EXPECT_NO_THROW(Connection({.server = "127.0.0.1:1", .token = "t"}));
+}
+
+TEST(Connection, RefusesAnAddressThatIsNotHostAndPort) {
+  for (const char* address : {"", "localhost", "http://localhost:1", "localhost:70000"}) {
+    EXPECT_THAT([&] { Connection({.server = address}); },
+                ThrowsMessage<Error>(HasSubstr("HOST:PORT")));
+  }
+}
+
+}  // namespace
+}  // namespace arena

@@ -1,0 +1,1 @@
+arena_test(sweep_test arena_sweep)

@@ -1,0 +1,102 @@
+"""`arena run` and `arena merge`."""
+
+import csv
+import json
+import os
+import pty
+import subprocess
+
+import pytest
+from support.programs import ARENA, arena_json, run
+from support.tasks import small_task
+
+PNG = b"\x89PNG"
+# Each setting takes three matches, so the order of merging matters.
+SWEEP = ("run", "--algorithm", "ucb", "--param", "c=2,0.50", "--task", "small", "--runs", 2001)
+
+
+def without_ids(results):
+    return [result | {"match_ids": len(result["match_ids"])} for result in results]
+
+
+@pytest.fixture
+def small_server(start_server, tmp_path):
+    return start_server("--task", small_task(tmp_path, rounds=10, rules="max_batch = 4"))
+
+
+def test_a_seeded_sweep_is_the_same_for_any_jobs_and_shards(small_server, tmp_path):
+    sweep = (*SWEEP, "--seed", 7, "--server", small_server.address, "--curves")
+    whole = arena_json(*sweep, "--jobs", 1, "--out", tmp_path / "whole")
+    assert [(r["params"]["c"], r["runs"], len(r["match_ids"])) for r in whole] == [
+        ("2", 2001, 3),
+        ("0.5", 2001, 3),
+    ]
+    assert without_ids(arena_json(*sweep, "--jobs", 6)) == without_ids(whole)
+
+    run(ARENA, *sweep, "--shard", "1/2", "--out", tmp_path / "a")
+    assert "missing shards: 2/2" in run(ARENA, "merge", tmp_path / "a", check=False).stderr
+    run(ARENA, *sweep, "--shard", "2/2", "--out", tmp_path / "b")
+    merged = arena_json("merge", "b", "a", "--curves", "--out", "merged", cwd=tmp_path)
+    assert without_ids(merged) == without_ids(whole)
+    assert json.loads((tmp_path / "merged/results.json").read_text()) == merged
+    for name in ("results.md", "results.csv", "running_avg.png"):
+        assert (tmp_path / "merged" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
+    assert (tmp_path / "whole/running_avg.png").read_bytes().startswith(PNG)
+    with (tmp_path / "whole/results.csv").open() as file:
+        assert [float(row["regret"]) for row in csv.DictReader(file)] == [
+            result["regret"] for result in whole
+        ]
+    assert small_server.entries("small") == []
+
+
+def test_an_unseeded_run_is_ranked_with_its_metrics_and_a_batch_that_fits(small_server):
+    done = run(
+        ARENA, "run", "--algorithm", "EG", "--task", "small",
+        env={"ARENA_SERVER": small_server.address},
+    )  # fmt: skip
+    [entry] = small_server.entries("small")
+    assert entry["result"]["runs"] == 5
+    assert entry["result"]["params"]["batch"] == "4"
+    assert entry["metrics"]["cpu_seconds"] > 0
+    assert len(entry["metrics"]) > 1
+    assert f"{entry['result']['regret']:.3f} ± {entry['result']['ci95']:.3f}" in done.stdout
+    assert done.stderr == ""
+
+
+def test_a_batch_that_the_user_chose_is_never_changed(small_server):
+    command = ("run", "--algorithm", "Rand", "--task", "small", "--param", "batch=8")
+    done = run(ARENA, *command, "--server", small_server.address, check=False)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "max_batch of 4" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--algorithm nope", 'unknown algorithm "nope"; valid ones: ActionValue, '),
+        ("--algorithm EG --param esp=1", 'unknown parameter "esp"; valid ones: batch, eps, '),
+        ("--algorithm EG --param eps=0.1,2", 'bad value "2" for eps'),
+        ("--algorithm EG --task nope", 'unknown task "nope"; valid ones: mnist-'),
+        ("--algorithm EG --seed -1", "--seed: expected a whole number"),
+        ("--algorithm EG --out /dev/null/out", "cannot write to /dev/null/out"),
+    ],
+)
+def test_a_mistake_is_named(arguments, message):
+    done = run(ARENA, "run", *arguments.split(), check=False)
+    assert done.returncode in (1, 2)
+    assert message in done.stderr
+    assert done.stdout == ""
+
+
+def test_a_terminal_gets_a_progress_bar_and_stdout_stays_clean():
+    screen, terminal = pty.openpty()
+    command = [ARENA, "run", "--algorithm", "Rand", "--runs", "1", "--param", "batch=2500"]
+    with open(screen, "rb", buffering=0) as screen_file:
+        printed = subprocess.check_output([*command, "--json"], stderr=terminal)
+        shown = b""
+        os.close(terminal)
+        while not shown.endswith(b"\x1b[K"):
+            shown += screen_file.read(4096)
+    assert b"50%" in shown
+    [result] = json.loads(printed)
+    assert "curves" not in result
