@@ -1,6 +1,5 @@
 #include "server/http/leaderboard_csv.h"
 
-#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -9,26 +8,11 @@
 #include <string_view>
 #include <vector>
 
+#include "common/csv.h"
 #include "common/results.h"
 
 namespace arena {
 namespace {
-
-// Spreadsheets that split at semicolons or tabs see a new cell begin after those too.
-std::string TextCell(std::string_view text) {
-  constexpr std::string_view kFormulaStarts = "=+-@";
-  constexpr std::string_view kCellEnds = ";\t\r\n";
-  std::string cell;
-  bool at_cell_start = true;
-  for (const char letter : text) {
-    if (at_cell_start && kFormulaStarts.find(letter) != std::string_view::npos) cell += '\'';
-    cell += letter;
-    at_cell_start = kCellEnds.find(letter) != std::string_view::npos ||
-                    (at_cell_start && (letter == ' ' || letter == '"'));
-  }
-  if (cell.find_first_of(",\";\t\r\n") == std::string::npos) return cell;
-  return fmt::format("\"{}\"", absl::StrReplaceAll(cell, {{"\"", "\"\""}}));
-}
 
 std::string FormatMetrics(const v1::Entry& entry) {
   std::vector<std::string> pairs;
@@ -59,13 +43,13 @@ std::string LeaderboardCsv(std::span<const v1::GetLeaderboardResponse> boards) {
       const v1::Result& result = entry.result();
       fmt::format_to(std::back_inserter(csv),
                      "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n",
-                     TextCell(board.task()), entry.id(), entry.rank(), TextCell(entry.owner()),
-                     TextCell(result.agent()), TextCell(FormatParams(result.params())),
-                     result.runs(), result.regret(), result.ci95(), result.regret() + result.ci95(),
+                     CsvText(board.task()), entry.id(), entry.rank(), CsvText(entry.owner()),
+                     CsvText(result.agent()), CsvText(FormatParams(result.params())), result.runs(),
+                     result.regret(), result.ci95(), result.regret() + result.ci95(),
                      entry.provisional(), entry.tied_with_previous(), entry.abandoned(),
                      result.observed().overall(), result.expected().overall(),
                      result.optimal().overall(), fmt::join(result.phase_regrets(), " "),
-                     FormatRecoveries(result), TextCell(FormatMetrics(entry)));
+                     FormatRecoveries(result), CsvText(FormatMetrics(entry)));
     }
   }
   return csv;

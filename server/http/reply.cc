@@ -15,6 +15,10 @@ SharedReply OkReply(std::string_view content_type, std::string body) {
   return std::make_shared<Reply>(Reply{200, content_type, std::move(body), std::move(etag)});
 }
 
+SharedReply JsonReply(const google::protobuf::Message& message) {
+  return OkReply(kJsonType, ToJson(message));
+}
+
 SharedReply ErrorReply(int status, std::string_view message) {
   google::protobuf::Struct error;
   (*error.mutable_fields())["error"].set_string_value(message);

@@ -4,6 +4,10 @@
 #include <string>
 #include <string_view>
 
+namespace google::protobuf {
+class Message;
+}  // namespace google::protobuf
+
 namespace arena {
 
 inline constexpr std::string_view kJsonType = "application/json";
@@ -19,6 +23,7 @@ struct Reply {
 using SharedReply = std::shared_ptr<const Reply>;
 
 SharedReply OkReply(std::string_view content_type, std::string body);
+SharedReply JsonReply(const google::protobuf::Message& message);
 
 // The body is {"error": message}.
 SharedReply ErrorReply(int status, std::string_view message);

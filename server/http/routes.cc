@@ -9,7 +9,6 @@
 
 #include "common/error.h"
 #include "common/log.h"
-#include "common/results.h"
 #include "server/http/page/page_files.h"
 
 namespace arena {
@@ -57,16 +56,14 @@ int HttpStatus(ErrorCode code) {
   }
 }
 
-SharedReply JsonReply(const google::protobuf::Message& message) {
-  return OkReply(kJsonType, ToJson(message));
-}
-
 }  // namespace
 
-Routes::Routes(Board& board, Metrics& metrics, int grpc_port) : board_(board), metrics_(metrics) {
+Routes::Routes(Board& board, Metrics& metrics, int grpc_port)
+    : board_(board), metrics_(metrics), entries_(board) {
   for (const PageFile& file : PageFiles()) {
     constant_replies_[file.path] = OkReply(file.content_type, std::string(file.text));
   }
+  constant_replies_["/api/v1/tasks"] = JsonReply(board.Tasks());
   constant_replies_["/api/v1/server"] =
       OkReply(kJsonType, fmt::format(R"({{"grpc_port":{}}})", grpc_port));
 }
@@ -93,7 +90,6 @@ SharedReply Routes::Route(std::string_view target) {
 
   auto query = ParseQuery(query_text);
   if (path == "/api/v1/leaderboard") return Leaderboard(query["task"], query["format"]);
-  if (path == "/api/v1/tasks") return JsonReply(board_.Tasks());
   if (path == "/api/v1/entry") return Entry(query["id"], query["page_token"]);
   if (path == "/api/v1/matches") return JsonReply(board_.OpenMatches(query["task"]));
   if (path == "/healthz") return Health();
@@ -117,6 +113,7 @@ SharedReply Routes::Entry(std::string_view id, std::string_view page_token) {
   if (!absl::SimpleAtoi(id, &number)) {
     throw InvalidArgument("id must be an entry's number, not {:?}", id);
   }
+  if (page_token.empty()) return entries_.Json(number);
   v1::GetEntryRequest request;
   request.set_id(number);
   request.set_page_token(page_token);

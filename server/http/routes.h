@@ -6,6 +6,7 @@
 
 #include "server/host/board.h"
 #include "server/host/metrics.h"
+#include "server/http/entry_cache.h"
 #include "server/http/leaderboard_cache.h"
 #include "server/http/reply.h"
 
@@ -29,6 +30,7 @@ class Routes {
   Metrics& metrics_;
   std::map<std::string_view, SharedReply> constant_replies_;  // By path.
   LeaderboardCache leaderboards_;
+  EntryCache entries_;
 };
 
 }  // namespace arena

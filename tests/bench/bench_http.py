@@ -89,11 +89,15 @@ def play_seconds(client, rng):
 
 
 def polling_row(server, client, rng):
+    # They never act, so they count for nothing, but every page lists them.
+    in_progress = [client.play("small", agent="thinking", ranked=True) for _ in range(20)]
     quiet, polled = [], []
     for _ in range(4):
         quiet += [play_seconds(client, rng) for _ in range(5)]
         with open_pages(server):
             polled += [play_seconds(client, rng) for _ in range(5)]
+    for match in in_progress:
+        match.close()
     work = f"Play while {PAGES} pages poll a changing board of 1,000 entries"
     return Row(work, statistics.median(polled), "no page", statistics.median(quiet), at_most=1.05)
 

@@ -107,6 +107,17 @@ def test_an_entry_comes_with_its_curves_and_scores(server, client):
     assert result["curves"]["expected"] == [0] * 10 + [0.5] * 10 + [1] * 20
 
 
+def test_an_entry_that_was_read_before_follows_new_runs_and_hiding(server, client):
+    for runs in 1, 2:
+        add_entry(client, "a", [10])
+        [entry] = server.entries("small")
+        path = f"/api/v1/entry?id={entry['id']}"
+        assert len(json.loads(server.get(path))["entry"]["result"]["scores"]) == runs
+    server.admin("entry", "hide", entry["id"])
+    assert request(server, path).status == 404
+    assert server.entries("small") == []
+
+
 def test_tasks_are_listed(server, client):
     tasks = json.loads(server.get("/api/v1/tasks"))["tasks"]
     assert {task["name"] for task in tasks} == set(client.tasks())
@@ -149,9 +160,8 @@ def test_csv_holds_no_formula(server, client):
         add_entry(client, text, [0], params={text: 1}, metrics={text: 1})
     add_entry(client, "a;=1+1", [40])
     *rows, split_at_semicolons = csv_rows(server)
-    assert [row[name][0] for row in rows for name in ("agent", "params", "self_reported")] == [
-        "'"
-    ] * 12
+    cells = [row[name] for row in rows for name in ("agent", "params", "self_reported")]
+    assert [cell[0] for cell in cells] == ["'"] * 12
     assert split_at_semicolons["agent"] == "a;'=1+1"
 
 
