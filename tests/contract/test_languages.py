@@ -68,3 +68,14 @@ def test_no_template_sends_a_token_in_clear_text_off_loopback(template, address)
     done = launch(template.agent, elsewhere, env={"ARENA_TOKEN": "secret"}, check=False)
     assert done.returncode != 0
     assert "clear text" in done.stderr
+
+
+def test_each_template_honours_a_ca(template, start_server, certificate):
+    cert, key = certificate
+    server = start_server("--tls-cert", cert, "--tls-key", key)
+    env = {"ARENA_CA": str(cert)}
+    done = launch(template.agent, server.address, "--task", "testbed", env=env, check=False)
+    if template.toolchain == "cargo":
+        assert "TLS needs `cargo run --features tls`" in done.stderr
+    else:
+        assert "regret" in done.stdout, done.stderr

@@ -47,7 +47,7 @@ def test_episodes_are_the_runs_of_a_seed_and_end_with_the_result(make, client):
 
 def test_resets_cannot_spoil_a_ranked_entry_unawares(make, client):
     with make(agent="competes", ranked=True) as env:
-        with pytest.raises(ValueError, match="no seed"):
+        with pytest.warns(match="ignore the seed"), pytest.raises(ValueError, match="repeat"):
             check_env(env.unwrapped)
         first, _ = env.reset()
         assert env.reset()[0].tolist() == first.tolist()

@@ -1,5 +1,6 @@
 """The Gymnasium environment `bandit_arena:BanditArena-v0`."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,7 +17,7 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], np.int64]):
     """One episode is one run. The last step's `info["result"]` is the Result as a dict.
 
     In practice, `reset(seed=s)` starts run 0 of that seed, and each plain `reset()` the next run.
-    A ranked environment takes no seed, and leaves a run that it has acted in only on
+    A ranked environment ignores seeds, and leaves a run that it has acted in only on
     `reset(options={"abandon": True})`, because the rest of that run counts as random play.
 
     The arguments are those of `Client.play`; any others go to `Client`.
@@ -40,6 +41,7 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], np.int64]):
             task=task, agent=agent, params=params, ranked=ranked, standardize=standardize
         )
         self._ranked = ranked
+        self._ignored_seeds: set[int] = set()
         self._match: Match | None = None
 
         tasks = self._client.tasks()
@@ -86,7 +88,12 @@ class ArenaEnv(gymnasium.Env[NDArray[Any], np.int64]):
 
     def _next_ranked(self, seed: int | None, abandon: bool) -> Match:
         if seed is not None:
-            raise ValueError("a ranked environment takes no seed: the server draws secret keys")
+            # Training scripts pass a seed out of habit. One that repeats it, as check_env does
+            # before its first step, counts on seeing a run again.
+            if seed in self._ignored_seeds:
+                raise ValueError(f"seed {seed} was given before, but a ranked run cannot repeat")
+            self._ignored_seeds.add(seed)
+            warnings.warn("ranked runs ignore the seed: the server draws secret keys", stacklevel=3)
         if self._match and not self._match.done:
             # An untouched run is as good as a new one, which could use up quota.
             if not self._match.rounds_played:
