@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <utility>
 
 namespace arena::adaptive {
 namespace {
 
-constexpr std::array<double, 2> kBreadthPrior = {1 - 0.8, 0.8};
-constexpr double kBroadGroupChance = 0.9;
-constexpr double kGreedyCellChance = 0.1;  // That the cell which shifts is the greedy one.
+constexpr double kBiasShare = 0.015;  // The variance of a cell's bias, over that of a shift.
 constexpr Index kCandidatesPerWidth = 3;
-constexpr double kMaxLogFactor = 50;  // Far beyond doubt, and far from overflow.
+constexpr double kMaxLogFactor = 300;  // Far beyond doubt, and far from overflow.
 
 double ChanceAboveZero(Normal x) { return std::erfc(-x.mean / std::sqrt(2 * x.variance)) / 2; }
 
@@ -22,11 +19,6 @@ double ExpectedExcess(Normal x, double level) {
   const double density_term = std::sqrt(x.variance / (2 * std::numbers::pi)) *
                               std::exp(-x.mean * x.mean / (2 * x.variance));
   return density_term + x.mean * ChanceAboveZero(x);
-}
-
-Normal Posterior(Normal prior, double score, double information) {
-  const double variance = 1 / (information + 1 / prior.variance);
-  return {.mean = variance * (score + prior.mean / prior.variance), .variance = variance};
 }
 
 // How much likelier the data are with a shift than without: the Savage-Dickey ratio at zero.
@@ -40,10 +32,28 @@ double BayesFactor(Normal prior, Normal posterior) {
 
 }  // namespace
 
+Normal ChangeDetector::Evidence::Posterior(Normal shift) const {
+  // However many rewards there are, they cannot tell a shift from the learner's own bias.
+  const double trust = 1 / (1 + information * kBiasShare * shift.variance);
+  const double variance = 1 / (trust * information + 1 / shift.variance);
+  return {.mean = variance * (trust * score + shift.mean / shift.variance), .variance = variance};
+}
+
+double ChangeDetector::Kind::BayesFactor(const GroupEvidence& group) const {
+  return 1 + greedy_chance * (group.greedy_factor - 1) + others_chance * (group.others_factor - 1);
+}
+
 ChangeDetector::ChangeDetector(int num_actions, double hazard)
     : num_actions_(num_actions),
       hazard_(hazard),
-      group_chance_{1.0 / num_actions, kBroadGroupChance} {}
+      kinds_{{
+          // In most groups, out of greedy play's sight.
+          {.share = 0.5, .greedy_chance = 0, .others_chance = 0.95},
+          // In most groups, in plain sight.
+          {.share = 0.4, .greedy_chance = 0.7, .others_chance = 0.2},
+          // In about one group.
+          {.share = 0.1, .greedy_chance = 0.4 / num_actions, .others_chance = 0.5 / num_actions},
+      }} {}
 
 void ChangeDetector::AddCandidate(Index round, Index count) {
   candidates_.push_back({.round = round, .prior_odds = hazard_ * static_cast<double>(count)});
@@ -66,20 +76,25 @@ void ChangeDetector::Observe(const Clue& clue, Normal shift) {
     cell.information += cell.visible * cell.visible / clue.variance;
     cell.visible *= 1 - clue.absorbed;
 
-    const Normal posterior = Posterior(shift, cell.score, cell.information);
+    const Normal posterior = cell.Posterior(shift);
     cell.bayes_factor = BayesFactor(shift, posterior);
-    if (clue.cell.action != clue.cell.group) {
+    std::array<double, kKinds> before{};
+    for (std::size_t kind = 0; kind < kKinds; ++kind)
+      before[kind] = kinds_[kind].BayesFactor(group);
+
+    if (clue.cell.action == clue.cell.group) {
+      group.greedy_factor = cell.bayes_factor;
+    } else {
       // That a worse action has become worse still is no reason to start again.
       cell.bayes_factor *= ChanceAboveZero(posterior) / ChanceAboveZero(shift);
+      group.others_factor = 1;
+      for (const auto& [action, other] : group.cells) {
+        if (action == clue.cell.group) continue;
+        group.others_factor += (other.bayes_factor - 1) / (num_actions_ - 1);
+      }
     }
-
-    const double before = std::exchange(group.bayes_factor, 1);
-    for (const auto& [action, evidence] : group.cells) {
-      group.bayes_factor += CellPrior({clue.cell.group, action}) * (evidence.bayes_factor - 1);
-    }
-    for (std::size_t breadth = 0; breadth < kBreadths; ++breadth) {
-      candidate.log_bayes_factors[breadth] +=
-          std::log(GroupFactor(breadth, group.bayes_factor) / GroupFactor(breadth, before));
+    for (std::size_t kind = 0; kind < kKinds; ++kind) {
+      candidate.log_bayes_factors[kind] += std::log(kinds_[kind].BayesFactor(group) / before[kind]);
     }
   }
 }
@@ -91,7 +106,7 @@ double ChangeDetector::Odds() const {
 }
 
 Index ChangeDetector::ChangeRound() const {
-  double remaining = Odds() * .5;
+  double remaining = Odds() / 2;
   for (const Candidate& candidate : candidates_) {
     remaining -= OddsOf(candidate);
     if (remaining <= 0) return candidate.round;
@@ -110,41 +125,33 @@ VectorXd ChangeDetector::ExpectedGains(Index group, const std::vector<Normal>& s
   for (const Candidate& candidate : candidates_) {
     const auto found = candidate.groups.find(group);
     const GroupEvidence& evidence = found == candidate.groups.end() ? unseen : found->second;
-    // The odds of a change here that touches this group, leaving out the group's own evidence.
+    // The odds of a change here that shifts one of the group's other cells, leaving out the
+    // group's own evidence.
     double odds = 0;
-    for (std::size_t breadth = 0; breadth < kBreadths; ++breadth) {
-      odds += OddsOf(candidate, breadth) * group_chance_[breadth] /
-              GroupFactor(breadth, evidence.bayes_factor);
+    for (std::size_t kind = 0; kind < kKinds; ++kind) {
+      odds +=
+          OddsOf(candidate, kind) * kinds_[kind].others_chance / kinds_[kind].BayesFactor(evidence);
     }
     gains += odds * unplayed;
     for (const auto& [action, cell] : evidence.cells) {
-      const Normal posterior = Posterior(shifts[action], cell.score, cell.information);
+      const Normal posterior = cell.Posterior(shifts[action]);
       const double played = cell.bayes_factor * ExpectedExcess(posterior, gaps(action));
       gains(action) += odds * (played - unplayed(action));
     }
   }
-  for (Index action = 0; action < num_actions_; ++action)
-    gains(action) *= CellPrior({group, action});
-  return gains / (1 + Odds());
+  gains(group) = 0;
+  return gains / ((num_actions_ - 1) * (1 + Odds()));
 }
 
-double ChangeDetector::CellPrior(Cell cell) const {
-  return cell.action == cell.group ? kGreedyCellChance
-                                   : (1 - kGreedyCellChance) / (num_actions_ - 1);
+double ChangeDetector::OddsOf(const Candidate& candidate, std::size_t kind) const {
+  return candidate.prior_odds * kinds_[kind].share *
+         std::exp(std::min(candidate.log_bayes_factors[kind], kMaxLogFactor));
 }
 
-// A group's Bayes factor for a change that may or may not have touched it.
-double ChangeDetector::GroupFactor(std::size_t breadth, double bayes_factor) const {
-  return 1 + group_chance_[breadth] * (bayes_factor - 1);
-}
-
-double ChangeDetector::OddsOf(const Candidate& candidate, std::size_t breadth) {
-  return candidate.prior_odds * kBreadthPrior[breadth] *
-         std::exp(std::min(candidate.log_bayes_factors[breadth], 10 * kMaxLogFactor));
-}
-
-double ChangeDetector::OddsOf(const Candidate& candidate) {
-  return OddsOf(candidate, 0) + OddsOf(candidate, 1);
+double ChangeDetector::OddsOf(const Candidate& candidate) const {
+  double odds = 0;
+  for (std::size_t kind = 0; kind < kKinds; ++kind) odds += OddsOf(candidate, kind);
+  return odds;
 }
 
 }  // namespace arena::adaptive

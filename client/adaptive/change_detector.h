@@ -26,9 +26,9 @@ struct Clue {
 
 // Weighs, by Bayes' rule, whether the rewards have changed, when, and in which cells.
 //
-// A change touches either a few groups or most of them, and in each of those it shifts one cell.
-// So a cell found unchanged makes the others of its group more suspect, and a cell found changed
-// makes every group more suspect.
+// A change touches a few groups or most of them, and in each of those it shifts one cell. So a cell
+// found unchanged makes the others of its group more suspect, and a cell found changed makes every
+// group more suspect.
 class ChangeDetector {
  public:
   // `hazard` is the chance of a change in any one round.
@@ -47,7 +47,7 @@ class ChangeDetector {
   Index ChangeRound() const;
 
   // For each action in a group, the expected amount by which a change has lifted it above the
-  // greedy action. `shifts` and `gaps` are by action.
+  // greedy action, whose own entry is 0. `shifts` and `gaps` are by action.
   VectorXd ExpectedGains(Index group, const std::vector<Normal>& shifts,
                          const VectorXd& gaps) const;
 
@@ -58,29 +58,40 @@ class ChangeDetector {
     double information = 0;
     double visible = 1;  // The share of a shift that the learner would not have absorbed by now.
     double bayes_factor = 1;
+
+    Normal Posterior(Normal shift) const;
   };
   struct GroupEvidence {
     std::map<Index, Evidence> cells;  // Those played, by action.
-    double bayes_factor = 1;
+    // The Bayes factors for a shift in the greedy cell, and in any one of the others.
+    double greedy_factor = 1;
+    double others_factor = 1;
   };
-  static constexpr std::size_t kBreadths = 2;
+  // A kind of change: its share of all changes, and in each group the chance that it shifts the
+  // greedy cell, or one of the others.
+  struct Kind {
+    double share = 0;
+    double greedy_chance = 0;
+    double others_chance = 0;
+
+    double BayesFactor(const GroupEvidence& group) const;
+  };
+  static constexpr std::size_t kKinds = 3;
   struct Candidate {
     Index round = 0;
     Index width = 1;  // How many candidates have merged into this one.
     double prior_odds = 0;
-    std::map<Index, GroupEvidence> groups;              // Those seen.
-    std::array<double, kBreadths> log_bayes_factors{};  // For a narrow change, and a broad one.
+    std::map<Index, GroupEvidence> groups;  // Those seen.
+    std::array<double, kKinds> log_bayes_factors{};
   };
 
-  double CellPrior(Cell cell) const;
-  double GroupFactor(std::size_t breadth, double bayes_factor) const;
-  static double OddsOf(const Candidate& candidate, std::size_t breadth);
-  static double OddsOf(const Candidate& candidate);
+  double OddsOf(const Candidate& candidate, std::size_t kind) const;
+  double OddsOf(const Candidate& candidate) const;
 
   int num_actions_;
   double hazard_;
-  std::array<double, kBreadths> group_chance_;  // That a change of each breadth touches a group.
-  std::vector<Candidate> candidates_;           // Oldest first.
+  std::array<Kind, kKinds> kinds_;
+  std::vector<Candidate> candidates_;  // Oldest first.
 };
 
 }  // namespace arena::adaptive

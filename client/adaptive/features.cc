@@ -12,10 +12,12 @@ namespace arena::adaptive {
 namespace {
 
 constexpr Index kFirstRefit = 16;
+constexpr Index kDoublingFrom = 1024;  // Until then, refits come whenever the count grows by half.
 constexpr Index kLastRefit = 6000;
 constexpr Index kMaxStoredValues = Index{1} << 25;  // Very wide contexts stop refitting sooner.
 constexpr Index kComponentSample = 2048;            // More contexts hardly move the components.
 constexpr Index kPointSize = 64;                    // The components that distances are taken in.
+constexpr int kLeastClusters = 4;  // Beyond this, as many as there are actions are expected.
 constexpr float kImageWhitening = 0.3F;
 
 // The learner keeps a covariance for each action, so many actions must make do with few features.
@@ -29,7 +31,7 @@ struct Sizes {
 };
 
 Sizes ChooseSizes(const FeatureOptions& options, Index num_contexts) {
-  const double graph = options.graph ? std::clamp<double>(10 * options.num_actions, 40, 96) : 0;
+  const double graph = options.graph ? std::clamp(10 * options.num_actions, 40, 96) : 0;
   const double kernel = options.kernel ? (options.image ? 64 : 96) : 0;
   // On images, the kernel's features do all that linear ones would.
   const double linear = options.image && options.kernel ? 0 : 96;
@@ -120,7 +122,7 @@ FeatureSet Features::Refit() {
                      histograms_.has_value(), std::max(kPointSize, sizes.linear));
   const Matrix components = project(descriptors);
   const MatrixView points = Leading(components, kPointSize);
-  GraphFeatures graph(points, sizes.graph, std::max<Index>(4, 1 * options_.num_actions));
+  GraphFeatures graph(points, sizes.graph, std::max(kLeastClusters, options_.num_actions));
   KernelFeatures kernel(points, sizes.kernel);
 
   const Matrix graph_values = graph.AtFitted(points);
@@ -140,7 +142,7 @@ FeatureSet Features::Refit() {
     const MatrixView points = Leading(components, kPointSize);
     return scale(Stack(graph(points), kernel(points), Leading(components, sizes.linear)));
   };
-  next_refit_ = count < 1024 ? count + count / 2 : 2 * count;
+  next_refit_ = count < kDoublingFrom ? count + count / 2 : 2 * count;
   if (*next_refit_ > kLastRefit || descriptors.rows() * *next_refit_ > kMaxStoredValues) {
     next_refit_.reset();
     descriptors_ = {};

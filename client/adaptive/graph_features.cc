@@ -11,7 +11,8 @@ namespace {
 
 constexpr Index kMaxNeighbors = 8;
 constexpr Index kNodesPerFunction = 4;
-constexpr float kSharpness = 1.5F;
+constexpr float kSharpness = 1.5F;  // How fast a link weakens beyond the nearest one.
+constexpr float kRoughnessExponent = 1.75;
 constexpr float kLeastRoughness = 1e-3F;  // Eigenvalues are known no better than this.
 
 // An entry of a sparse matrix.
@@ -72,8 +73,8 @@ GraphFeatures::GraphFeatures(const MatrixView& points, Index count, Index cluste
   const Eigenpairs smoothest = LeadingEigenpairs(smooth, size, count);
 
   const Eigen::ArrayXf roughness = (2 - smoothest.values.array()).max(kLeastRoughness);
-  const float typical = 1.2 * roughness(std::min(clusters, roughness.size()) - 1);
-  const Vector weights = (1 + roughness / typical).pow(-1.75);
+  const float typical = roughness(std::min(clusters, roughness.size()) - 1);
+  const Vector weights = (1 + roughness / typical).pow(-kRoughnessExponent);
   functions_ = weights.asDiagonal() *
                (scale.asDiagonal() * smoothest.vectors).colwise().normalized().transpose();
   at_nodes_ = Gather(functions_, links, size);

@@ -11,7 +11,7 @@ constexpr Index kLandmarksPerFeature = 4;
 
 KernelFeatures::KernelFeatures(const MatrixView& points, Index count)
     : landmarks_(points, kLandmarksPerFeature * count),
-      squared_width_(points.colwise().squaredNorm().mean() / 1) {
+      squared_width_(points.colwise().squaredNorm().mean()) {
   // One landmark tells no points apart.
   if (landmarks_.size() < 2) return;
   const Matrix kernel = Kernel(landmarks_.points());

@@ -9,21 +9,25 @@ namespace {
 // The bonus for doubt, in standard deviations. After a restart the doubt is about whole groups, so
 // settling it pays more.
 constexpr double kOptimism = 1.0;
-constexpr double kOptimismAfterRestart = 1.7;
+constexpr double kOptimismAfterRestart = 1.8;
 
 constexpr Index kForecastRounds = 32;  // A forecast's cost grows as the square of its rounds.
 constexpr Index kCenterRounds = 512;
-constexpr Index kSettlingRounds = 128;  // A younger learner's errors would look like a change.
-const double kRestartOdds = std::exp(3);
-constexpr double kClearMargin =
-    0.4;  // Of the mean margin. Closer to a border, a probe may hit another group.
+// A younger learner's errors would look like a change.
+constexpr Index kSettlingRounds = 128;
+constexpr double kRestartOdds = 20;
+// As a share of the mean margin. Closer to a border, a probe may land in another group.
+constexpr double kClearMargin = 0.4;
 
 // The shift that a change is expected to bring: its mean in gaps, and its variance as a multiple of
 // the noise plus the squared mean gap.
-constexpr double kShiftMean = 1.3;
-constexpr double kShiftVariance = 0.8;
+constexpr double kShiftMean = 1.1;
+constexpr double kShiftVariance = 0.7;
 
-constexpr double kMisfitShare = 0.15;
+// One change in a run is taken to be commoner than two. From then on, each makes more likelier.
+constexpr double kChangesPerChangeFound = 0.35;
+
+constexpr double kMisfitShare = 0.15;  // Of the squared mean gap.
 
 Index ArgMax(const VectorXd& values) {
   Index best = 0;
@@ -90,10 +94,10 @@ void Policy::Learn(const Rounds& rounds) {
                       ShiftOf(cell));
   }
   if (detector_.Odds() > kRestartOdds) {
+    ++restarts_;
     phases_.Restart(detector_.ChangeRound());
     gaps_ = Gaps(options_.num_actions);
     detector_ = ChangeDetector(options_.num_actions, Hazard());
-    ++restarts_;
   }
 }
 
@@ -110,14 +114,11 @@ void Policy::FindGroupCenters() {
 }
 
 Prober Policy::MakeProber() const {
-  const double threshold =
-      ProbeThreshold(
-          {.num_actions = options_.num_actions,
-           .hazard = Hazard(),
-           .rounds_left = static_cast<double>(options_.num_rounds - phases_.num_rounds()),
-           .signal_to_noise =
-               gaps_.mean() * gaps_.mean() / (phases_.learner()->noise() + Misfit())}) *
-      (restarts_ ? 1 : 1);
+  const double threshold = ProbeThreshold(
+      {.num_actions = options_.num_actions,
+       .hazard = Hazard(),
+       .rounds_left = static_cast<double>(options_.num_rounds - phases_.num_rounds()),
+       .signal_to_noise = gaps_.mean() * gaps_.mean() / (phases_.learner()->noise() + Misfit())});
   return {threshold, [this](Index group) {
             std::vector<Normal> shifts(options_.num_actions);
             for (Index action = 0; Normal& shift : shifts) shift = ShiftOf({group, action++});
@@ -127,9 +128,13 @@ Prober Policy::MakeProber() const {
 
 Normal Policy::ShiftOf(Cell cell) const {
   const double gap = cell.action == cell.group ? 0 : gaps_.Of(cell.group)(cell.action);
-  return {
-      .mean = kShiftMean * gap + (cell.action == cell.group ? 0 : 0 * gaps_.mean()),
-      .variance = kShiftVariance * (1 * phases_.learner()->noise() + gaps_.mean() * gaps_.mean())};
+  return {.mean = kShiftMean * gap,
+          .variance = kShiftVariance * (phases_.learner()->noise() + gaps_.mean() * gaps_.mean())};
+}
+
+double Policy::Hazard() const {
+  const double changes = restarts_ == 0 ? 1 : restarts_ * kChangesPerChangeFound;
+  return options_.changes * changes / static_cast<double>(options_.num_rounds);
 }
 
 // A context put in the wrong group misses its prediction by a whole gap. Without this allowance,

@@ -43,9 +43,11 @@ class Policy {
   Prober MakeProber() const;
   Normal ShiftOf(Cell cell) const;
   double Misfit() const;
-  double Hazard() const { return options_.changes / static_cast<double>(options_.num_rounds); }
+  double Hazard() const;
 
   PolicyOptions options_;
+  int probes_ = 0;
+  int restarts_ = 0;
   PhasedLearner phases_;
   Gaps gaps_;
   ChangeDetector detector_;
@@ -54,9 +56,6 @@ class Policy {
   // Of the batch being played.
   Matrix features_;
   std::vector<Index> groups_;
-
-  int probes_ = 0;
-  int restarts_ = 0;
 };
 
 }  // namespace arena::adaptive

@@ -6,12 +6,14 @@
 namespace arena::adaptive {
 namespace {
 
-constexpr double kPrice = 0.5;
-constexpr double kPaybackScale = 2;
+// Fitted factors of the threshold.
+constexpr double kPrice = 0.53;
+constexpr double kPaybackScale = 1.3;
+constexpr double kNoiseExponent = 0.3;
 
 // A probe's answer comes only after its batch. Until then, more of them are worth less.
 constexpr double kSameCellDiscount = 0.37;
-constexpr double kAnyCellMarkup = 1.8;
+constexpr double kAnyCellMarkup = 1.3;
 
 }  // namespace
 
@@ -20,12 +22,12 @@ double ProbeThreshold(const ProbingTerms& terms) {
   // as s × the other actions. The sum is least where s² = 1 / (hazard × the other actions), and
   // suspicion reaches hazard × s in that time.
   const double others = terms.num_actions - 1;
-  const double balance = std::sqrt(terms.hazard / others) * std::pow(3 / others, 0);
+  const double balance = std::sqrt(terms.hazard / others);
   // Toward the end, too few rounds remain for a discovery to pay.
   const double payback_rounds = kPaybackScale * std::sqrt(others / terms.hazard);
   // Under heavy noise, each probe tells less.
   return kPrice * balance * (1 + payback_rounds / terms.rounds_left) /
-         std::pow(terms.signal_to_noise, 0.5);
+         std::pow(terms.signal_to_noise, kNoiseExponent);
 }
 
 Prober::Prober(double threshold, Gains gains)

@@ -1,0 +1,1 @@
+"""Varied tasks from public data, and a table of every contextual agent on them."""

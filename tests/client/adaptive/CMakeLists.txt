@@ -1,0 +1,1 @@
+arena_test(adaptive_test arena_adaptive)
