@@ -68,7 +68,7 @@ void PhasedLearner::Restart(Index round) {
 
 bool PhasedLearner::FitIfDue() {
   if (blocks_.empty() || (!groupings_stale_ && num_rounds() < next_fit_)) return false;
-  if (Variance(rewards_) == 0) return false;
+  if (rewards_.empty() || Variance(rewards_) == 0) return false;
   if (std::exchange(groupings_stale_, false)) Regroup();
   learner_ = Fit(phases_.back(), num_rounds(), FeaturesOf(phases_.back().start, num_rounds()));
   next_fit_ = num_rounds() + phase_length() / 2;

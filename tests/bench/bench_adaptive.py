@@ -6,8 +6,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.harness import Row, fresh_server, measure
 from support.programs import ARENA, BUILD, arena_json
+
+from bench.harness import Row, fresh_server, measure
 
 RUNS = 50
 TASKS = BUILD / "share/bandit-arena/tasks"
@@ -25,7 +26,9 @@ def one_run(rounds: int) -> tuple[float, float]:
             f"[[phase]]\nafter = {rounds // 2}\nrewards = [0.5, 1, 0, 0]\n"
         )
         with fresh_server("--task", task) as server:
-            options = f"--algorithm Adaptive --task long --runs 1 --seed 1 --server {server.address}"
+            options = (
+                f"--algorithm Adaptive --task long --runs 1 --seed 1 --server {server.address}"
+            )
             agent = subprocess.Popen([ARENA, "run", *options.split()], stdout=subprocess.DEVNULL)
             _, agent.returncode, usage = os.wait4(agent.pid, 0)
     assert agent.returncode == 0

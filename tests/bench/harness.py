@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-
 from support.programs import BUILD, ROOT, Server
 
 SHARED = Path(os.environ.get("ARENA_SHARED", ROOT.parent / "shared"))

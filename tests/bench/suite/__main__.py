@@ -10,10 +10,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from statistics import fmean, geometric_mean
 
+from support.programs import BUILD
+
 from bench.harness import fresh_server
 from bench.suite.players import Cell, play_built_in, play_vowpal_wabbit
 from bench.suite.tasks import HELD_OUT, TUNING, Task
-from support.programs import BUILD
 
 CELLS = BUILD / "suite/cells"
 OURS, RIVAL = "Adaptive", "VW"

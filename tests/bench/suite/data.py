@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import rdata
 from sklearn import datasets
-
 from support.programs import BUILD, run
 from support.tasks import write_idx
 

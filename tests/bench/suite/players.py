@@ -9,11 +9,11 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy import stats
-
 from bandit_arena import Client
-from bench.harness import measure
+from scipy import stats
 from support.programs import ROOT, arena_json
+
+from bench.harness import measure
 
 sys.path.append(str(ROOT / "client/python/examples"))
 
@@ -78,6 +78,8 @@ def play_vowpal_wabbit(server: str, task: str, runs: int) -> Cell:
         tuned[task] = tune_vowpal_wabbit(server, task)
         TUNED.write_text(json.dumps(tuned, indent=2) + "\n")
     with measure() as cost:
-        regrets = [vowpal_wabbit_regret(server, task, tuned[task], SEED, run) for run in range(runs)]
+        regrets = [
+            vowpal_wabbit_regret(server, task, tuned[task], SEED, run) for run in range(runs)
+        ]
     ci95 = stats.t.ppf(0.975, runs - 1) * stats.sem(regrets)
     return Cell(float(np.mean(regrets)), float(ci95), cost.cpu / runs, tuned[task])
