@@ -120,12 +120,21 @@ SharedReply Routes::Entry(std::string_view id, std::string_view page_token) {
   return JsonReply(board_.Entry(request));
 }
 
+// A check may wait seconds for a locked database. Requests that arrive meanwhile share its verdict,
+// so that those waits never add up.
 SharedReply Routes::Health() {
-  try {
-    board_.CheckHealth();
-  } catch (const Error& error) {
-    throw Error(ErrorCode::kUnavailable, "{}", error.what());
+  const auto arrival = std::chrono::steady_clock::now();
+  const std::scoped_lock lock(health_mutex_);
+  if (health_checked_ <= arrival) {
+    try {
+      board_.CheckHealth();
+      health_failure_.clear();
+    } catch (const Error& error) {
+      health_failure_ = error.what();
+    }
+    health_checked_ = std::chrono::steady_clock::now();
   }
+  if (!health_failure_.empty()) throw Error(ErrorCode::kUnavailable, "{}", health_failure_);
   return OkReply("text/plain; charset=utf-8", "ok\n");
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <map>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -31,6 +33,10 @@ class Routes {
   std::map<std::string_view, SharedReply> constant_replies_;  // By path.
   LeaderboardCache leaderboards_;
   EntryCache entries_;
+
+  std::mutex health_mutex_;
+  std::chrono::steady_clock::time_point health_checked_;  // When the last check ended.
+  std::string health_failure_;                            // Empty if it passed.
 };
 
 }  // namespace arena

@@ -65,7 +65,10 @@ export function CurvesCard({ task, slots, distinct, levels, theme }: Props) {
     <section class="card" aria-labelledby="curves">
       <header>
         <h2 id="curves">Learning curves</h2>
-        <p>{DESCRIPTIONS[measure]}</p>
+        <p>
+          {DESCRIPTIONS[measure]}
+          {steady && "; oracle and random are dashed"}
+        </p>
         <label class="smoothing">
           <span>Mean of {widthText}</span>
           <input

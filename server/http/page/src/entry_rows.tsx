@@ -5,7 +5,7 @@ import { MAX_COMPARED, slotColour, type Slots } from "./comparison";
 import { Player, Settings } from "./controls";
 import { EntryDetails } from "./entry_details";
 import { count, fixed, whole } from "./format";
-import { position, type Scale } from "./scale";
+import { isBeyond, position, type Scale } from "./scale";
 
 export const COLUMNS = 8;
 
@@ -18,7 +18,7 @@ function IntervalBar({ result, scale }: { result: Result; scale: Scale }) {
     <div class="track" role="img" aria-label={label} title={label}>
       <span class="span" style={ends} />
       <span
-        class={result.regret > scale.high ? "mean beyond" : "mean"}
+        class={isBeyond(scale, result.regret) ? "mean beyond" : "mean"}
         style={{ left: position(scale, result.regret) }}
       />
     </div>

@@ -28,7 +28,7 @@ export interface Scale {
   labels: string[];
 }
 
-const ZOOMED_ENTRIES = 10;
+const ZOOMED_ENTRIES = 5;
 
 /** From the oracle to random play. Whatever is worse than that sits at the edge. */
 export function fullScale({ oracle, random }: Levels): Scale {
@@ -42,6 +42,11 @@ export function zoomedScale(entries: Entry[]): Scale {
   const low = Math.max(0, Math.min(...results.map(({ regret, ci95 }) => regret - ci95)));
   const high = Math.max(low, ...results.map(({ regret, ci95 }) => regret + ci95));
   return { low, high, labels: [fixed(low), fixed(high)] };
+}
+
+/** By enough to see: random play itself lands a hair past the end half of the time. */
+export function isBeyond({ low, high }: Scale, regret: number): boolean {
+  return regret > high + 0.01 * (high - low);
 }
 
 /** As a CSS percentage, kept within the scale. */

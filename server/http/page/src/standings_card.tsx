@@ -61,7 +61,7 @@ export function StandingsCard({ entries, distinct, levels, slots, onToggle }: Pr
         />
         <Choice
           label="Scale"
-          options={{ full: "Full scale", leaders: "Top ten" }}
+          options={{ full: "Full scale", leaders: "Top five" }}
           value={zoom}
           onChange={setZoom}
         />
