@@ -22,7 +22,7 @@ struct Arguments {
   std::vector<std::string> params;
   std::optional<std::uint32_t> runs;
   std::optional<std::uint64_t> seed;
-  int jobs = 1;
+  std::optional<int> jobs;
   std::optional<std::string> shard;
 
   bool json = false;

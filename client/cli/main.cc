@@ -3,7 +3,6 @@
 #include <absl/log/globals.h>
 #include <absl/strings/numbers.h>
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <CLI/CLI.hpp>
 #include <cerrno>
@@ -36,13 +35,6 @@ std::string HelpFooter(std::string_view examples) {
     text += fmt::format("  {:<14}{}\n", agent.name, agent.summary);
   }
   return fmt::format("{}\n{}", text, examples);
-}
-
-// A match leaves its core idle while it waits for the server, so each core gets two. Only the cores
-// that a scheduler has granted count.
-int DefaultJobs() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? 2 * CPU_COUNT(&cores) : 2;
 }
 
 // CLI11 alone would read 010 as octal, and let -1 wrap round.
@@ -84,7 +76,7 @@ void AddPlayFlags(CLI::App& command, Arguments& arguments, int runs, const char*
   command.add_option("--seed", arguments.seed, seed_help)
       ->transform(WholeNumber(0, std::numeric_limits<std::uint64_t>::max()))
       ->type_name("S");
-  command.add_option("--jobs", arguments.jobs, "Matches to play at once [two for each core]")
+  command.add_option("--jobs", arguments.jobs, "Matches to play at once [two to four a core]")
       ->transform(WholeNumber(1, 1000))
       ->type_name("N");
 }
@@ -171,8 +163,7 @@ int Main(int argc, char** argv) {
   absl::SetMinLogLevel(absl::LogSeverityAtLeast::kError);
   const char* const server = std::getenv("ARENA_SERVER");
   Arguments arguments{.connection = ConnectionOptions::FromEnvironment(),
-                      .server_given = server != nullptr && *server != '\0',
-                      .jobs = DefaultJobs()};
+                      .server_given = server != nullptr && *server != '\0'};
 
   CLI::App app("Plays bandit agents against an arena-server, and reports how they did.", "arena");
   app.set_version_flag("--version", fmt::format("arena {}", Version()));
@@ -199,10 +190,14 @@ int Main(int argc, char** argv) {
 }  // namespace arena
 
 int main(int argc, char** argv) {
+  int status = 1;
   try {
-    return arena::Main(argc, argv);
+    status = arena::Main(argc, argv);
   } catch (const std::exception& error) {
+    std::fflush(stdout);
     std::fprintf(stderr, "arena: %s\n", error.what());
-    return 1;
   }
+  // LibTorch's static destructors would add a quarter to the time of a short command.
+  std::fflush(stdout);
+  std::quick_exit(status);
 }

@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "client/agents/registry.h"
 #include "client/cli/commands.h"
@@ -47,16 +48,17 @@ void WriteResults(const Arguments& arguments, const Results& results) {
   DrawPlot(*arguments.out / "running_avg.png", {&panel, 1});
 }
 
-Results PlayShard(const Arguments& arguments, const Connection& connection, Shard shard,
-                  std::span<const PlannedMatch> plan) {
+SweepOutcome PlayShard(const Arguments& arguments, const Connection& connection, Shard shard,
+                       std::span<const PlannedMatch> plan) {
   SweepOptions options{.jobs = arguments.jobs, .on_progress = TerminalProgress()};
-  if (!arguments.shard || !arguments.out)
+  if (!arguments.shard || !arguments.out) {
     return PlaySweep(connection, shard.ShareOf(plan), options);
+  }
   ShardWriter file(*arguments.out, shard, plan);
   options.on_match = [&file](const v1::Result& match) { file.Add(match); };
-  Results results = PlaySweep(connection, shard.ShareOf(plan), options);
-  file.Finish();
-  return results;
+  SweepOutcome outcome = PlaySweep(connection, shard.ShareOf(plan), options);
+  if (!outcome.failure) file.Finish();
+  return outcome;
 }
 
 // Reports are always seeded, so that they can be reproduced and never touch a leaderboard.
@@ -69,8 +71,10 @@ Results PlayExperiments(const Arguments& arguments, std::span<const Experiment> 
                             connection.FindTask(experiment.task), experiment.runs,
                             arguments.seed.value_or(0));
     }
-    results = PlaySweep(connection, PlanSweep(settings),
-                        {.jobs = arguments.jobs, .on_progress = TerminalProgress()});
+    SweepOutcome outcome = PlaySweep(connection, PlanSweep(settings),
+                                     {.jobs = arguments.jobs, .on_progress = TerminalProgress()});
+    outcome.ThrowIfFailed();
+    results = std::move(outcome.results);
   });
   return results;
 }
@@ -85,7 +89,6 @@ void RunCommand(const Arguments& arguments) {
   const Shard shard = arguments.shard ? Shard::Parse(*arguments.shard) : Shard();
   if (arguments.out) MakeOutputDirectory(*arguments.out);
 
-  Results results;
   WithServer(arguments, [&](const Connection& connection, const std::string& task_name) {
     const v1::TaskSpec task = connection.FindTask(task_name);
     std::vector<AgentSetting> settings;
@@ -94,10 +97,13 @@ void RunCommand(const Arguments& arguments) {
       settings.emplace_back(agent, choice, task, arguments.runs.value_or(kDefaultRuns),
                             arguments.seed);
     }
-    results = PlayShard(arguments, connection, shard, PlanSweep(settings));
+    const SweepOutcome outcome = PlayShard(arguments, connection, shard, PlanSweep(settings));
+    // The settings that succeeded are shown even if others did not.
+    if (outcome.results.empty()) outcome.ThrowIfFailed();
+    PrintResults(arguments, outcome.results);
+    if (!arguments.shard) WriteResults(arguments, outcome.results);
+    outcome.ThrowIfFailed();
   });
-  PrintResults(arguments, results);
-  if (!arguments.shard) WriteResults(arguments, results);
 }
 
 void MergeCommand(const Arguments& arguments) {

@@ -27,7 +27,7 @@ constexpr int kLeftMargin = 130;
 constexpr int kTopMargin = 80;
 constexpr int kBottomMargin = 100;
 constexpr double kTextHeight = 17;
-constexpr int kLetterWidth = 13;
+constexpr int kLetterWidth = 12;
 constexpr int kLegendRow = 36;
 constexpr int kLegendIndent = 90;
 
@@ -145,7 +145,8 @@ int PageWidth(std::span<const PlotPanel> panels) {
   constexpr std::size_t kLongestLabel = 120;
   std::size_t letters = 0;
   for (const PlotPanel& panel : panels) {
-    for (const PlotLine& line : panel.lines) letters = std::max(letters, line.label.size());
+    for (const PlotLine& line : panel.lines)
+      letters = std::max(letters, DisplayWidth(Printable(line.label)));
   }
   return kLeftMargin + kPlotWidth + kLegendIndent +
          kLetterWidth * static_cast<int>(std::min(letters, kLongestLabel) + 3);

@@ -11,11 +11,6 @@ namespace {
 
 using Escape = std::string (*)(std::string_view);
 
-// fmt pads by the columns that text takes on a screen, which are never more than its bytes.
-std::size_t DisplayWidth(std::string_view text) {
-  return 2 * text.size() - fmt::formatted_size("{:<{}}", text, text.size());
-}
-
 // The title, a rule and the cells of one column, all of one width.
 std::vector<std::string> PaddedColumn(const TextTable& table, std::size_t index, Escape escape) {
   const TextTable::Column& column = table.columns[index];
@@ -36,6 +31,11 @@ bool IsBlank(const TextTable& table, std::size_t column) {
 }
 
 }  // namespace
+
+// fmt pads by the columns that text takes on a screen, which are never more than its bytes.
+std::size_t DisplayWidth(std::string_view text) {
+  return 2 * text.size() - fmt::formatted_size("{:<{}}", text, text.size());
+}
 
 std::string Printable(std::string_view text) {
   const std::string quoted = fmt::format("{:?}", text);

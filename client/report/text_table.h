@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -8,6 +9,9 @@
 #include "common/statistics.h"
 
 namespace arena {
+
+// The columns that text takes on a screen.
+std::size_t DisplayWidth(std::string_view text);
 
 // Spells out control and invisible characters, so that a terminal shows them and does not obey.
 std::string Printable(std::string_view text);

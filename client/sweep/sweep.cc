@@ -1,11 +1,15 @@
 #include "client/sweep/sweep.h"
 
+#include <sched.h>
+
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <exception>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <thread>
 #include <utility>
 
@@ -30,30 +34,52 @@ class SweepRunner {
   }
 
   void Work() {
-    OnRounds on_rounds;
-    if (options_.on_progress) on_rounds = [this](std::size_t rounds) { Count(rounds); };
-    try {
-      while (const std::optional<std::size_t> index = Claim()) {
-        const PlannedMatch& match = plan_[*index];
-        Deliver(*index, PlayMatch(connection_, *match.setting, match.runs, on_rounds));
-      }
-    } catch (...) {
-      const std::scoped_lock lock(mutex_);
-      if (!failure_) failure_ = std::current_exception();
+    for (std::size_t index = next_to_play_++; index < plan_.size(); index = next_to_play_++) {
+      Deliver(index, TryToPlay(plan_[index]));
     }
   }
 
   // Call once every thread has ended.
-  std::vector<v1::Result> TakeResults() {
-    if (failure_) std::rethrow_exception(failure_);
-    return std::move(results_);
+  SweepOutcome TakeOutcome() {
+    SweepOutcome outcome{.failure = failure_};
+    for (auto& [setting, total] : totals_) {
+      if (!failed_.contains(setting)) outcome.results.push_back(std::move(total));
+    }
+    return outcome;
   }
 
  private:
-  std::optional<std::size_t> Claim() {
+  std::optional<v1::Result> TryToPlay(const PlannedMatch& match) {
+    if (IsHopeless(*match.setting)) return std::nullopt;
+    OnRounds on_rounds;
+    if (options_.on_progress) on_rounds = [this](std::size_t rounds) { Count(rounds); };
+    try {
+      return PlayMatch(connection_, *match.setting, match.runs, on_rounds);
+    } catch (const std::exception& error) {
+      const std::scoped_lock lock(mutex_);
+      Fail(*match.setting, error);
+      return std::nullopt;
+    }
+  }
+
+  bool IsHopeless(const AgentSetting& setting) {
     const std::scoped_lock lock(mutex_);
-    if (failure_ || claimed_ == plan_.size()) return std::nullopt;
-    return claimed_++;
+    if (server_is_gone_) failed_.insert(&setting);
+    return failed_.contains(&setting);
+  }
+
+  // Needs the lock.
+  void Fail(const AgentSetting& setting, const std::exception& error) {
+    const auto* known = dynamic_cast<const Error*>(&error);
+    const ErrorCode code = known != nullptr ? known->code() : ErrorCode::kInternal;
+    server_is_gone_ |= code == ErrorCode::kUnavailable;
+    failed_.insert(&setting);
+    if (failure_) return;
+    const ParamValues& params = setting.params.values();
+    failure_ = plan_.front().setting == plan_.back().setting
+                   ? Error(code, "{}", error.what())
+                   : Error(code, "{} {}: {}", setting.agent->name,
+                           FormatParams({params.begin(), params.end()}), error.what());
   }
 
   void Count(std::size_t rounds) {
@@ -65,16 +91,19 @@ class SweepRunner {
   }
 
   // Merges in the plan's order, so that the rounding does not depend on which thread was faster.
-  void Deliver(std::size_t index, v1::Result result) {
+  void Deliver(std::size_t index, std::optional<v1::Result> result) {
     const std::scoped_lock lock(mutex_);
     waiting_[index] = std::move(result);
-    while (const auto next = waiting_.extract(merged_)) {
-      if (options_.on_match) options_.on_match(next.mapped());
-      if (merged_ == 0 || plan_[merged_].setting != plan_[merged_ - 1].setting) {
-        results_.emplace_back();
+    while (const auto next = waiting_.extract(next_to_merge_)) {
+      const AgentSetting* setting = plan_[next_to_merge_++].setting;
+      const std::optional<v1::Result>& part = next.mapped();
+      if (!part) continue;
+      if (options_.on_match) options_.on_match(*part);
+      try {
+        MergeResult(*part, totals_[setting]);
+      } catch (const Error& error) {
+        Fail(*setting, error);
       }
-      MergeResult(next.mapped(), results_.back());
-      ++merged_;
     }
   }
 
@@ -82,15 +111,28 @@ class SweepRunner {
   const std::span<const PlannedMatch> plan_;
   const SweepOptions& options_;
   std::uint64_t total_rounds_ = 0;
+  std::atomic<std::size_t> next_to_play_ = 0;
 
   std::mutex mutex_;  // Guards everything below.
-  std::size_t claimed_ = 0;
-  std::size_t merged_ = 0;
+  std::size_t next_to_merge_ = 0;
   std::uint64_t played_rounds_ = 0;
-  std::map<std::size_t, v1::Result> waiting_;
-  std::vector<v1::Result> results_;
-  std::exception_ptr failure_;
+  std::map<std::size_t, std::optional<v1::Result>> waiting_;
+  // The settings lie in one array, so their addresses are in the sweep's order.
+  std::map<const AgentSetting*, v1::Result> totals_;
+  std::set<const AgentSetting*> failed_;
+  std::optional<Error> failure_;
+  bool server_is_gone_ = false;
 };
+
+// A match leaves its core idle while it waits for the server, so each core that the scheduler has
+// granted gets two. A few more make the waves equal, so that no match is left to run alone.
+std::size_t DefaultJobs(std::size_t matches) {
+  cpu_set_t cores;
+  const std::size_t busy =
+      sched_getaffinity(0, sizeof cores, &cores) == 0 ? 2 * CPU_COUNT(&cores) : 2;
+  const std::size_t waves = std::max<std::size_t>(1, matches / busy);
+  return (matches + waves - 1) / waves;
+}
 
 // More matches at once than this could pass the server's limit on what one owner holds.
 std::size_t MostAtOnce(std::span<const PlannedMatch> plan) {
@@ -109,14 +151,19 @@ std::vector<PlannedMatch> PlanSweep(std::span<const AgentSetting> settings) {
   return plan;
 }
 
-std::vector<v1::Result> PlaySweep(const Connection& connection, std::span<const PlannedMatch> plan,
-                                  const SweepOptions& options) {
+void SweepOutcome::ThrowIfFailed() const {
+  if (failure) throw Error(*failure);
+}
+
+SweepOutcome PlaySweep(const Connection& connection, std::span<const PlannedMatch> plan,
+                       const SweepOptions& options) {
   SweepRunner runner(connection, plan, options);
   {
-    std::vector<std::jthread> threads(std::min<std::size_t>(options.jobs, MostAtOnce(plan)));
+    const std::size_t jobs = options.jobs ? *options.jobs : DefaultJobs(plan.size());
+    std::vector<std::jthread> threads(std::min(jobs, MostAtOnce(plan)));
     for (std::jthread& thread : threads) thread = std::jthread([&runner] { runner.Work(); });
   }
-  return runner.TakeResults();
+  return runner.TakeOutcome();
 }
 
 }  // namespace arena

@@ -2,12 +2,14 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "arena/v1/arena.pb.h"
 #include "client/rpc/connection.h"
 #include "client/rpc/plan.h"
+#include "common/error.h"
 
 namespace arena {
 
@@ -20,17 +22,27 @@ struct PlannedMatch {
 std::vector<PlannedMatch> PlanSweep(std::span<const AgentSetting> settings);
 
 struct SweepOptions {
-  int jobs = 1;  // Matches played at once.
+  // Matches played at once. The default keeps every core busy to the end.
+  std::optional<int> jobs;
   // Told the whole percent of the rounds that have been played, whenever it grows.
   std::function<void(int percent)> on_progress;
-  // Shown each match's own result, in the plan's order.
+  // Shown each match's own result, in the plan's order. It must not throw.
   std::function<void(const v1::Result&)> on_match;
 };
 
-// Plays the matches and gives one result for each setting among them. No two callbacks run at once.
-// After a failure no match starts, but those under way finish, since a ranked one that was dropped
-// would count as abandoned; then the first failure is thrown.
-std::vector<v1::Result> PlaySweep(const Connection& connection, std::span<const PlannedMatch> plan,
-                                  const SweepOptions& options);
+struct SweepOutcome {
+  void ThrowIfFailed() const;
+
+  // One for each setting whose matches all succeeded.
+  std::vector<v1::Result> results;
+  // The first failure. In a sweep of several settings it names the one that failed.
+  std::optional<Error> failure;
+};
+
+// A failure, such as a network that diverges, costs only its own setting, unless the server is
+// gone. Matches under way always finish, since a ranked one that was dropped would count as
+// abandoned. No two callbacks run at once.
+SweepOutcome PlaySweep(const Connection& connection, std::span<const PlannedMatch> plan,
+                       const SweepOptions& options);
 
 }  // namespace arena

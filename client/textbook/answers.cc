@@ -60,7 +60,8 @@ std::string EarlySteps(const Findings& findings, std::span<const Series> compari
     std::vector<std::string>& row = table.rows.emplace_back(1, fmt::to_string(step));
     for (const Series& series : comparison) {
       const v1::Curves& curves = findings.Of(series).curves();
-      row.push_back(fmt::format("{:.2f}", curves.expected(step - 1)));
+      // Rounding first, and adding 0, avoids "-0.00".
+      row.push_back(fmt::format("{:.2f}", std::round(100 * curves.expected(step - 1)) / 100 + 0.0));
       row.push_back(fmt::format("{:.1f}%", 100 * curves.optimal(step - 1)));
     }
   }

@@ -69,7 +69,7 @@ std::vector<ParameterLine> ParameterStudy() {
   return {Doubling("ε-greedy (ε)", OnTestbed("ActionValue", {}), "eps", -7, -2),
           Doubling("Gradient bandit (α)", OnTestbed("Gradient", {}), "alpha", -5, 2),
           Doubling("UCB (c)", OnTestbed("UCB", {}), "c", -4, 2),
-          Doubling("Optimistic greedy (Q₁)", OptimisticSeries().experiment, "q0", -2, 2)};
+          Doubling("Greedy, α = 0.1 (Q₁)", OptimisticSeries().experiment, "q0", -2, 2)};
 }
 
 Comparison DriftComparison() {

@@ -28,12 +28,18 @@ std::string WriteTextbook(const std::filesystem::path& directory,
                           std::span<const v1::Result> results) {
   const textbook::Findings findings(experiments, results);
   const std::string report = fmt::format(
-      "# Multi-armed bandits\n\n"
-      "The figures and exercises of chapter 2 of Sutton and Barto's *Reinforcement Learning: An\n"
-      "Introduction* (second edition), as `arena textbook` computed them. Pictures show the "
-      "reward\n"
-      "that the agents saw. Tables give its noise-free mean, with 95% intervals across runs.\n\n"
-      "## Figures\n\n{}## Exercises\n\n{}",
+      R"(# Multi-armed bandits
+
+The figures and exercises of chapter 2 of Sutton and Barto's *Reinforcement Learning: An
+Introduction* (second edition), as `arena textbook` computed them. Pictures show the reward that the
+agents saw. Tables give its noise-free mean, with 95% intervals across runs. All settings meet the
+same bandits, so their differences are more certain than the intervals suggest.
+
+## Figures
+
+{}## Exercises
+
+{})",
       textbook::BookFigures(findings, directory), textbook::Answers(findings, directory));
   WriteFile(directory / "report.md", report);
   return report;

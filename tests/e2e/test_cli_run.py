@@ -63,11 +63,12 @@ def test_an_unseeded_run_is_ranked_with_its_metrics_and_a_batch_that_fits(small_
     assert done.stderr == ""
 
 
-def test_a_batch_that_the_user_chose_is_never_changed(small_server):
-    command = ("run", "--algorithm", "Rand", "--task", "small", "--param", "batch=8")
-    done = run(ARENA, *command, "--server", small_server.address, check=False)
-    assert (done.returncode, done.stdout) == (1, "")
-    assert "max_batch of 4" in done.stderr
+def test_a_batch_that_the_user_chose_is_refused_and_costs_only_its_own_setting(small_server):
+    command = ("run", "--algorithm", "Rand", "--task", "small", "--param", "batch=1,8,2", "--json")
+    done = run(ARENA, *command, "--jobs", 1, "--server", small_server.address, check=False)
+    assert done.returncode == 1
+    assert "Rand batch=8: batch_size 8 is above this task's max_batch of 4" in done.stderr
+    assert [result["params"]["batch"] for result in json.loads(done.stdout)] == ["1", "2"]
 
 
 @pytest.mark.parametrize(
