@@ -35,12 +35,13 @@ dependencies:
   - libhwy=1.4.0
   - libtorch=2.13.0=cpu_generic*
   - plplot=5.15.0
-  # Tests and lint
+  # Tests, lint and packaging. docker/Dockerfile installs only what stands above this line.
   - buf=1.66.0
   - clang-22=22.1.5
   - clang-tools=22.1.0
   - grpcurl=1.9.3
   - gtest=1.17.0
   - python=3.12.15
+  - rattler-build=0.63.0
   - shellcheck=0.11.0
   - uv=0.12.21
