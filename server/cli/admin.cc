@@ -19,8 +19,9 @@ std::string FormatTime(Timestamp time) {
 
 }  // namespace
 
-void PrintTokens(Database& database) {
+void PrintTokens(Database& database, std::string_view owner) {
   for (const IssuedToken& token : ListTokens(database)) {
+    if (!owner.empty() && token.owner != owner) continue;
     fmt::println("{}\t{}", token.owner, FormatTime(token.issued_at));
   }
 }

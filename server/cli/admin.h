@@ -7,9 +7,8 @@
 // The host's subcommands. They work on the database alone, also while a server runs.
 namespace arena {
 
-void PrintTokens(Database& database);
-
-// Of one owner, or of all if `owner` is empty.
+// These two list those of one owner, or of all if `owner` is empty.
+void PrintTokens(Database& database, std::string_view owner);
 void PrintRankedMatches(Database& database, std::string_view owner);
 
 // Takes a match off the leaderboard, and refunds its quota.

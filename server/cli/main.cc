@@ -32,6 +32,7 @@ struct Arguments {
 
   std::string owner;
   std::string match_id;
+  std::string backup;
   std::int64_t entry_id = 0;
 };
 
@@ -95,7 +96,9 @@ void AddAdminCommands(CLI::App& app, Arguments& args) {
           [&](Database& db) { fmt::println("{}", AddToken(db, args.owner)); })
       ->add_option("OWNER", args.owner)
       ->required();
-  command(token, "list", "List who holds tokens", PrintTokens);
+  command(token, "list", "List who holds tokens", [&](Database& db) {
+    PrintTokens(db, args.owner);
+  })->add_option("OWNER", args.owner);
   command(token, "revoke", "Revoke an owner's tokens, and end their streams",
           [&](Database& db) { RevokeTokens(db, args.owner); })
       ->add_option("OWNER", args.owner)
@@ -118,6 +121,11 @@ void AddAdminCommands(CLI::App& app, Arguments& args) {
   command(match, "void", "Make a match count for nothing, and refund its quota",
           [&](Database& db) { VoidMatch(db, args.match_id); })
       ->add_option("ID", args.match_id)
+      ->required();
+
+  command(&app, "backup", "Copy the database to a new file; safe while a server runs",
+          [&](Database& db) { db.CopyTo(args.backup); })
+      ->add_option("FILE", args.backup)
       ->required();
 }
 

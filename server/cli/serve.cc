@@ -4,6 +4,8 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
+#include <thread>
 
 #include "common/log.h"
 #include "common/program.h"
@@ -30,6 +32,15 @@ void RaiseFileLimit() {
   getrlimit(RLIMIT_NOFILE, &limit);
   limit.rlim_cur = limit.rlim_max;
   setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+// A stuck disk must not keep the server from stopping. The database is safe from any sudden exit.
+void ExitSoonWhateverHappens() {
+  std::thread([] {
+    std::this_thread::sleep_for(std::chrono::seconds(4));
+    log::Warning("stopped before all moves were saved; clients send them again when they resume");
+    std::_Exit(EXIT_SUCCESS);
+  }).detach();
 }
 
 void WarnOfWeakSettings(const ServeOptions& options, Host& host) {
@@ -73,6 +84,7 @@ void Serve(const ServeOptions& options) {
   int signal = 0;
   sigwait(&stop_signals, &signal);
   log::Info("stopping; open matches can be resumed after a restart");
+  ExitSoonWhateverHappens();
   host.Stop();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
@@ -52,6 +53,9 @@ class Database {
   // Throws a StorageError unless a write succeeds.
   void CheckWritable();
 
+  // Writes a consistent copy to a file that must not exist yet. Others may write meanwhile.
+  void CopyTo(const std::filesystem::path& path);
+
  private:
   class File;
 
@@ -60,9 +64,11 @@ class Database {
   std::string name_;
   // Closing any descriptor of the file drops SQLite's locks, so this outlives the connection.
   std::unique_ptr<File> file_;
+  std::unique_ptr<File> log_;  // The write-ahead log.
   std::mutex mutex_;
   std::unique_ptr<SQLite::Database> connection_;
   bool failed_since_check_ = false;
+  std::atomic<bool> damaged_ = false;  // Then nothing more is written.
 };
 
 }  // namespace arena

@@ -142,7 +142,8 @@ v1::Result ReadResult(Database& database, const MatchRecord& record) {
   std::string frame;
   database.Read([&](SQLite::Database& sql) {
     auto row = Query(sql, "SELECT result FROM results WHERE match = ?", record.number);
-    if (row.executeStep()) frame = row.getColumn(0).getString();
+    if (!row.executeStep()) throw Error(ErrorCode::kNotFound, "this practice match has expired");
+    frame = row.getColumn(0).getString();
   });
   return Parse<v1::Result>(Decompress(frame));
 }

@@ -19,7 +19,7 @@ struct QuotaUse {
 };
 
 // The owner's other matches that use quota, oldest first. One that has not acted holds its runs
-// only until its agent leaves, unless `looking_counts`.
+// only while it has a stream, unless `looking_counts`: its agent may never have got its id.
 std::vector<QuotaUse> OtherUses(SQLite::Database& sql, const MatchRecord& record, Timestamp since,
                                 bool looking_counts) {
   auto row = Query(sql,
@@ -27,7 +27,7 @@ std::vector<QuotaUse> OtherUses(SQLite::Database& sql, const MatchRecord& record
                    " setting = (SELECT setting FROM matches WHERE number = ?1) FROM matches"
                    " WHERE ranked AND task = ?2 AND owner = ?3 AND started_at > ?4"
                    " AND number != ?1 AND state != 'void'"
-                   " AND (rounds_played > 0 OR ?5 OR (state = 'open' AND NOT left_by_agent))"
+                   " AND (rounds_played > 0 OR ?5 OR (state = 'open' AND waiting_since IS NULL))"
                    " ORDER BY started_at",
                    record.number, record.fingerprint, record.owner, since, looking_counts);
   std::vector<QuotaUse> uses;
