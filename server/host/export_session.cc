@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "server/host/settlement.h"
+#include "server/match/scoring.h"
 
 namespace arena {
 
@@ -19,11 +20,14 @@ void ExportSession::Open(const std::string& match_id) {
                 record.state == MatchState::kOpen ? "is still open" : "is void");
   }
   MatchPlan plan = PlanOf(host_, record);
-  reservation_ = std::make_unique<Capacity::Reservation>(host_.capacity(), owner, plan.moves());
+  // An export holds the probabilities too, and a piece of up to 1 MiB twice over.
+  reservation_ =
+      std::make_unique<Capacity::Reservation>(host_.capacity(), owner, 2 * plan.moves() + 350'000);
   Moves all;
   all.actions.reserve(plan.moves());
   all.probabilities.reserve(plan.moves());
   ReadMoves(host_.database(), record, [&](const Moves& chunk) {
+    ThrowIfStopping(host_.stop_token());
     all.actions.insert(all.actions.end(), chunk.actions.begin(), chunk.actions.end());
     all.probabilities.insert(all.probabilities.end(), chunk.probabilities.begin(),
                              chunk.probabilities.end());

@@ -17,7 +17,15 @@ Host::Host(const HostOptions& options, std::vector<std::shared_ptr<const Task>> 
       tasks_(std::move(tasks), database_),
       visitors_(database_, options.access, options.idle) {
   RestartGrace(database_);
-  housekeeper_ = std::jthread([this] { KeepHouse(); });
+  Repeat([this] {
+    ForgetUnheldMatches();
+    visitors_.Sweep();
+  });
+  Repeat([this] { DeleteOldPractice(); });
+  Repeat([this] {
+    ParkStragglers();
+    ExpireWaitingMatches();
+  });
 }
 
 Host::~Host() { Stop(); }
@@ -44,26 +52,29 @@ void Host::Stop() {
   visitors_.Close();
 }
 
-void Host::KeepHouse() {
-  constexpr std::chrono::milliseconds kPeriod{250};
-  std::condition_variable_any timer;
-  std::string last_failure;
-  while (!stop_.stop_requested()) {
-    try {
-      visitors_.Sweep();
-      DeleteOldPractice();
-      ParkStragglers();
-      ExpireWaitingMatches();
-      last_failure.clear();
-    } catch (const std::exception& error) {
-      if (std::exchange(last_failure, error.what()) != error.what() && !stop_.stop_requested()) {
-        log::Failure("{}", error.what());
+void Host::Repeat(std::function<void()> chore) {
+  housekeepers_.emplace_back([stop = stop_token(), chore = std::move(chore)] {
+    constexpr std::chrono::milliseconds kPeriod{250};
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any timer;
+    std::string last_failure;
+    while (!timer.wait_for(lock, stop, kPeriod, [&] { return stop.stop_requested(); })) {
+      try {
+        chore();
+        last_failure.clear();
+      } catch (const std::exception& error) {
+        if (std::exchange(last_failure, error.what()) != error.what() && !stop.stop_requested()) {
+          log::Failure("{}", error.what());
+        }
       }
     }
-    std::unique_lock lock(mutex_);
-    std::erase_if(live_, [](const auto& slot) { return slot.second.expired(); });
-    timer.wait_for(lock, stop_token(), kPeriod, [] { return false; });
-  }
+  });
+}
+
+void Host::ForgetUnheldMatches() {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(live_, [](const auto& slot) { return slot.second.expired(); });
 }
 
 void Host::ParkStragglers() {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -60,7 +61,10 @@ class Host {
   std::stop_token stop_token() const { return stop_.get_token(); }
 
  private:
-  void KeepHouse();
+  // Does a chore a few times a second, on a thread of its own, until the host stops. One that fails
+  // or takes long thus holds up no other.
+  void Repeat(std::function<void()> chore);
+  void ForgetUnheldMatches();
   void ParkStragglers();
   void ExpireWaitingMatches();
   void DeleteOldPractice();
@@ -80,7 +84,7 @@ class Host {
 
   // Last, so that these threads end before what they use.
   Workers workers_;
-  std::jthread housekeeper_;
+  std::vector<std::jthread> housekeepers_;
 };
 
 }  // namespace arena

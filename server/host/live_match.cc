@@ -18,11 +18,13 @@ Error TakenOver() { return {ErrorCode::kAborted, "another stream has resumed thi
 struct LiveMatch::Loaded {
   Loaded(Host& host, MatchRecord stored, MatchPlan plan)
       : record(std::move(stored)),
-        reservation(host.capacity(), record.owner, plan.moves()),
+        reservation(host.capacity(), record.owner, HeldMoves(plan)),
         match(std::move(plan)),
         must_save(record.ranked() && record.rounds_played == 0) {}
 
   const v1::TaskSpec& task() const { return match.plan().task->spec(); }
+  // Its result is on disk, and only there: the curves take more memory than the rest of a match.
+  bool scored() const { return record.state == MatchState::kScored; }
 
   MatchRecord record;
   Capacity::Reservation reservation;
@@ -32,7 +34,6 @@ struct LiveMatch::Loaded {
   // match, or a background save has failed.
   bool must_save;
   bool save_queued = false;
-  std::optional<v1::Result> result;  // Only once it is on disk.
 };
 
 LiveMatch::LiveMatch(Host& host, std::string id) : host_(host), id_(std::move(id)) {}
@@ -49,15 +50,19 @@ void LiveMatch::Open(const std::shared_ptr<Visitor>& visitor, MatchRecord record
   host_.metrics().MatchOpened();
 }
 
-void LiveMatch::Resume(const std::shared_ptr<Visitor>& visitor, v1::Started& started) {
+void LiveMatch::Resume(const std::shared_ptr<Visitor>& visitor, Visitor::Clock::time_point asked_at,
+                       v1::Started& started) {
   const std::scoped_lock storage(storage_mutex_);
   const std::scoped_lock play(play_mutex_);
+  // Workers may reorder requests, and an attempt that the client gave up on must not oust its next.
+  if (asked_at < last_resume_asked_at_) throw TakenOver();
   const bool was_loaded = loaded_ != nullptr;
   if (!was_loaded) loaded_ = Load();
   std::optional<std::uint32_t> runs_left;
   try {
-    ConcludeIfFinished();
-    if (const MatchRecord& record = loaded_->record; !loaded_->result) {
+    if (const MatchRecord& record = loaded_->record; Ended()) {
+      *started.mutable_result() = Result();
+    } else {
       if (record.ranked() && host_.TimeLeft(record.started_at).count() < 0) throw OutOfTime();
       runs_left = MarkResumed(host_.database(), record, loaded_->task());
     }
@@ -66,6 +71,7 @@ void LiveMatch::Resume(const std::shared_ptr<Visitor>& visitor, v1::Started& sta
     if (!was_loaded) loaded_ = nullptr;
     throw;
   }
+  last_resume_asked_at_ = asked_at;
   if (holder_) holder_->Evict(TakenOver());
   Seat(visitor, runs_left, started);
 }
@@ -74,15 +80,16 @@ void LiveMatch::Act(const Visitor& visitor, const v1::Act& act, v1::Step& step) 
   const std::scoped_lock storage(storage_mutex_);
   const std::scoped_lock play(play_mutex_);
   RequireHolder(visitor);
-  if (loaded_->result && !loaded_->match.finished()) {
+  if (loaded_->scored() && !loaded_->match.finished()) {
     throw Error(ErrorCode::kFailedPrecondition,
                 "the match has ended: it was not resumed in time, and counts as abandoned");
   }
   Play(act);
-  ConcludeIfFinished();
-  if (!loaded_->result && (loaded_->must_save || loaded_->unsaved.Overflowing())) {
+  if (!Ended() && (loaded_->must_save || loaded_->unsaved.Overflowing())) {
     const MoveChunk chunk = loaded_->unsaved.Chunk(loaded_->match);
-    SaveMoves(host_.database(), loaded_->record, chunk, Database::Durability::kSurvivesPowerLoss);
+    SaveMoves(host_.database(), loaded_->record, chunk,
+              loaded_->must_save ? Database::Durability::kSurvivesPowerLoss
+                                 : Database::Durability::kSurvivesCrash);
     loaded_->unsaved.MarkSaved(chunk);
     loaded_->record.rounds_played = chunk.last_round;
     loaded_->must_save = false;
@@ -96,7 +103,7 @@ bool LiveMatch::TryAct(const Visitor& visitor, const v1::Act& act, v1::Step& ste
   RequireHolder(visitor);
   const Match& match = loaded_->match;
   const bool last_batch = match.rounds_played() + match.next_batch() == match.plan().rounds();
-  if (last_batch || loaded_->result || loaded_->must_save || loaded_->unsaved.Overflowing()) {
+  if (last_batch || Ended() || loaded_->must_save || loaded_->unsaved.Overflowing()) {
     return false;
   }
   Play(act);
@@ -128,7 +135,7 @@ void LiveMatch::Park() {
   const std::scoped_lock storage(storage_mutex_);
   const std::scoped_lock play(play_mutex_);
   if (holder_ || !loaded_) return;
-  if (!loaded_->result) {
+  if (!loaded_->scored()) {
     MarkWaiting(host_.database(), loaded_->record, loaded_->unsaved.Chunk(loaded_->match),
                 left_by_agent_);
   }
@@ -151,7 +158,6 @@ std::unique_ptr<LiveMatch::Loaded> LiveMatch::Load() {
     ThrowIfStopping(host_.stop_token());
     loaded->match.Replay(moves.actions);
   });
-  if (record.state == MatchState::kScored) loaded->result = ReadResult(host_.database(), record);
   return loaded;
 }
 
@@ -161,10 +167,7 @@ void LiveMatch::Seat(const std::shared_ptr<Visitor>& visitor,
   started.set_match_id(id_);
   *started.mutable_task() = loaded_->task();
   if (runs_left) started.set_runs_left(*runs_left);
-  if (loaded_->result) {
-    *started.mutable_result() = *loaded_->result;
-    return;
-  }
+  if (Ended()) return;
   loaded_->match.Show(*started.mutable_contexts());
   if (loaded_->record.ranked()) {
     visitor->SetDeadline(Visitor::Clock::now() + host_.TimeLeft(loaded_->record.started_at));
@@ -181,19 +184,23 @@ void LiveMatch::Play(const v1::Act& act) {
   host_.metrics().RoundsPlayed(act.actions_size());
 }
 
-void LiveMatch::ConcludeIfFinished() {
+bool LiveMatch::Ended() const { return loaded_->scored() || loaded_->match.finished(); }
+
+v1::Result LiveMatch::Result() {
+  if (loaded_->scored()) return ReadResult(host_.database(), loaded_->record);
   const Match& match = loaded_->match;
-  if (!match.finished() || loaded_->result) return;
-  loaded_->result = Conclude(host_, loaded_->record, match.plan(), match.actions(),
-                             loaded_->unsaved.Chunk(match));
+  v1::Result result = Conclude(host_, loaded_->record, match.plan(), match.actions(),
+                               loaded_->unsaved.Chunk(match));
+  loaded_->record.state = MatchState::kScored;
   loaded_->unsaved = {};
+  return result;
 }
 
 void LiveMatch::Answer(v1::Step& step) {
   const std::span rewards = loaded_->match.rewards();
   step.mutable_rewards()->Assign(rewards.begin(), rewards.end());
-  if (loaded_->result) {
-    *step.mutable_result() = *loaded_->result;
+  if (Ended()) {
+    *step.mutable_result() = Result();
   } else {
     loaded_->match.Show(*step.mutable_contexts());
   }
@@ -202,7 +209,7 @@ void LiveMatch::Answer(v1::Step& step) {
 void LiveMatch::SaveInBackground() {
   const std::scoped_lock storage(storage_mutex_);
   std::unique_lock play(play_mutex_);
-  if (!loaded_ || loaded_->result) return;
+  if (!loaded_ || loaded_->scored()) return;
   const MoveChunk chunk = loaded_->unsaved.Chunk(loaded_->match);
   play.unlock();
   try {

@@ -23,8 +23,9 @@ class LiveMatch : public std::enable_shared_from_this<LiveMatch> {
   ~LiveMatch();
 
   void Open(const std::shared_ptr<Visitor>& visitor, MatchRecord record, v1::Started& started);
-  // Takes the match from any stream that holds it.
-  void Resume(const std::shared_ptr<Visitor>& visitor, v1::Started& started);
+  // Takes the match from any stream that holds it, unless that one asked for it later.
+  void Resume(const std::shared_ptr<Visitor>& visitor, Visitor::Clock::time_point asked_at,
+              v1::Started& started);
 
   void Act(const Visitor& visitor, const v1::Act& act, v1::Step& step);
   // The same, if that needs no waiting. Otherwise returns false, having done nothing.
@@ -47,7 +48,9 @@ class LiveMatch : public std::enable_shared_from_this<LiveMatch> {
             v1::Started& started);
   void RequireHolder(const Visitor& visitor) const;
   void Play(const v1::Act& act);
-  void ConcludeIfFinished();
+  bool Ended() const;
+  // Of a match that has ended. The first call scores and stores it.
+  v1::Result Result();
   void Answer(v1::Step& step);
   void SaveInBackground();
 
@@ -59,6 +62,7 @@ class LiveMatch : public std::enable_shared_from_this<LiveMatch> {
   // Guards what follows. A background save lets go of it while it waits, so that play goes on.
   std::mutex play_mutex_;
   std::shared_ptr<Visitor> holder_;
+  Visitor::Clock::time_point last_resume_asked_at_;
   bool left_by_agent_ = false;
   std::unique_ptr<Loaded> loaded_;
 };

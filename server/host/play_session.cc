@@ -25,6 +25,7 @@ void PlaySession::Answer(const v1::PlayRequest& request, v1::PlayResponse& respo
 
 bool PlaySession::TryAnswer(const v1::PlayRequest& request, v1::PlayResponse& response) {
   visitor_->NoteActivity();
+  if (request.has_resume()) resume_asked_at_ = Visitor::Clock::now();
   return request.has_act() && Match().TryAct(*visitor_, request.act(), *response.mutable_step());
 }
 
@@ -85,15 +86,14 @@ void PlaySession::Resume(const v1::Resume& resume, v1::Started& started) {
     throw Error(ErrorCode::kPermissionDenied, "the resume_key is not this match's");
   }
   std::shared_ptr<LiveMatch> match = host_.Acquire(record.id);
-  match->Resume(visitor_, started);
+  match->Resume(visitor_, resume_asked_at_, started);
   match_ = std::move(match);
   started.set_resume_key(resume.resume_key());
 }
 
 LiveMatch& PlaySession::Match() const {
-  if (!match_)
-    throw Error(ErrorCode::kFailedPrecondition, "out of turn: send start or resume first");
-  return *match_;
+  if (match_) return *match_;
+  throw Error(ErrorCode::kFailedPrecondition, "out of turn: send start or resume first");
 }
 
 void PlaySession::RequireNoMatch() const {

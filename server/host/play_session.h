@@ -30,6 +30,7 @@ class PlaySession {
   Host& host_;
   const std::shared_ptr<Visitor> visitor_;
   std::shared_ptr<LiveMatch> match_;
+  Visitor::Clock::time_point resume_asked_at_ = Visitor::Clock::now();
   bool storage_failed_ = false;
 };
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <grpcpp/impl/proto_utils.h>
+#include <grpcpp/support/byte_buffer.h>
 #include <grpcpp/support/server_callback.h>
 
 #include <chrono>
+#include <utility>
 
 #include "server/host/play_session.h"
 #include "server/rpc/stream.h"
@@ -10,49 +13,69 @@
 namespace arena {
 
 // Reads a request, writes its reply, and only then reads again, so a client that floods the stream
-// is held back by flow control.
+// is held back by flow control. Between requests it holds no message.
+//
+// It takes raw bytes because gRPC reports a request that it cannot parse as the end of the stream,
+// which would leave the client with no reply and an OK status.
 class PlayStream final
-    : public Stream<grpc::ServerBidiReactor<v1::PlayRequest, v1::PlayResponse>, PlaySession> {
+    : public Stream<grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>, PlaySession> {
  public:
   using Stream::Stream;
 
   void OnReadDone(bool ok) override {
     if (!Wake(ok)) return;
     received_at_ = std::chrono::steady_clock::now();
-    Attempt([this] {
-      if (session().TryAnswer(request_, response_)) return Reply();
-      AttemptOnWorker([this] {
-        session().Answer(request_, response_);
-        Reply();
-      });
-    });
+    Attempt([this] { Answer(Parse()); });
   }
 
   void OnWriteDone(bool ok) override {
+    bytes_.Clear();
     if (Wake(ok)) Listen();
   }
 
  private:
+  static Metrics::Request KindOf(const v1::PlayRequest& request) {
+    if (request.has_act()) return Metrics::Request::kAct;
+    if (request.has_start()) return Metrics::Request::kStart;
+    return request.has_resume() ? Metrics::Request::kResume : Metrics::Request::kReport;
+  }
+
   void Begin() override { Listen(); }
 
   void Listen() {
-    Await(State::kReading, [this] { StartRead(&request_); });
+    Await(State::kReading, [this] { StartRead(&bytes_); });
   }
 
-  void Reply() {
-    host().metrics().RequestAnswered(RequestKind(),
+  v1::PlayRequest Parse() {
+    v1::PlayRequest request;
+    if (!grpc::SerializationTraits<v1::PlayRequest>::Deserialize(&bytes_, &request).ok()) {
+      throw InvalidArgument("the request is not a PlayRequest, or its text is not UTF-8");
+    }
+    return request;
+  }
+
+  void Answer(v1::PlayRequest request) {
+    // Reused, so that the contexts of an ordinary step go to memory that is ready and in the cache.
+    thread_local v1::PlayResponse step;
+    if (session().TryAnswer(request, step)) return Reply(request, step);
+    AttemptOnWorker([this, request = std::move(request)] {
+      v1::PlayResponse response;
+      session().Answer(request, response);
+      Reply(request, response);
+    });
+  }
+
+  void Reply(const v1::PlayRequest& request, const v1::PlayResponse& response) {
+    bool owned = false;
+    const grpc::Status status =
+        grpc::SerializationTraits<v1::PlayResponse>::Serialize(response, &bytes_, &owned);
+    if (!status.ok()) return End(status);
+    host().metrics().RequestAnswered(KindOf(request),
                                      std::chrono::steady_clock::now() - received_at_);
-    Await(State::kWriting, [this] { StartWrite(&response_); });
+    Await(State::kWriting, [this] { StartWrite(&bytes_); });
   }
 
-  Metrics::Request RequestKind() const {
-    if (request_.has_act()) return Metrics::Request::kAct;
-    if (request_.has_start()) return Metrics::Request::kStart;
-    return request_.has_resume() ? Metrics::Request::kResume : Metrics::Request::kReport;
-  }
-
-  v1::PlayRequest request_;
-  v1::PlayResponse response_;  // Reused, so that a step allocates nothing.
+  grpc::ByteBuffer bytes_;  // Of the request being read, or the reply being written.
   std::chrono::steady_clock::time_point received_at_;
 };
 

@@ -16,11 +16,16 @@
 namespace arena {
 namespace {
 
-class Service final : public v1::ArenaService::CallbackService {
+using Arena = v1::ArenaService;
+using Methods = Arena::WithRawCallbackMethod_Play<Arena::WithCallbackMethod_ExportMatch<
+    Arena::WithCallbackMethod_ListTasks<Arena::WithCallbackMethod_GetLeaderboard<
+        Arena::WithCallbackMethod_GetEntry<Arena::Service>>>>>;
+
+class Service final : public Methods {
  public:
   Service(Host& host, Board& board) : host_(host), board_(board) {}
 
-  grpc::ServerBidiReactor<v1::PlayRequest, v1::PlayResponse>* Play(
+  grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>* Play(
       grpc::CallbackServerContext* context) override {
     return std::make_shared<PlayStream>(host_, *context)->Open();
   }
@@ -54,7 +59,9 @@ class Service final : public v1::ArenaService::CallbackService {
     grpc::ServerUnaryReactor* reactor = context.DefaultReactor();
     const auto received_at = std::chrono::steady_clock::now();
     host_.workers().Post(
-        [&metrics = host_.metrics(), reactor, received_at, answer = std::move(answer)] {
+        [&metrics = host_.metrics(), &context, reactor, received_at, answer = std::move(answer)] {
+          // Otherwise a client could queue work without bound, by asking and leaving.
+          if (context.IsCancelled()) return reactor->Finish(grpc::Status::CANCELLED);
           grpc::Status status;
           try {
             answer();

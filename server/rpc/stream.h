@@ -81,7 +81,7 @@ class Stream : public Reactor, public std::enable_shared_from_this<Stream<Reacto
   }
 
   void AttemptOnWorker(auto work) {
-    host_.workers().Post([this, self = self_, work] { Attempt(work); });
+    host_.workers().Post([this, self = self_, work = std::move(work)] { Attempt(work); });
   }
 
   void End(const grpc::Status& status) {
@@ -93,10 +93,11 @@ class Stream : public Reactor, public std::enable_shared_from_this<Stream<Reacto
   void Evict(const Error& reason) {
     const std::scoped_lock lock(mutex_);
     if (state_ == State::kEnding) return;
+    // A write to a client that does not read never completes. Cancelling loses the reason, so a
+    // write has until the next sweep.
+    if (state_ == State::kWriting && eviction_) context_.TryCancel();
     if (!eviction_) eviction_ = Refuse(reason, host_.metrics());
     if (state_ == State::kReading) EndLocked(*eviction_);
-    // A write to a client that does not read would never complete.
-    if (state_ == State::kWriting) context_.TryCancel();
   }
 
   void EndLocked(const grpc::Status& status) {
