@@ -1,0 +1,67 @@
+"""A whole class at once, a long life, and a huge neighbour. All matches are ranked."""
+
+import resource
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+from support.tasks import small_task
+
+from bench.harness import Row, fresh_server
+from bench.wire import long_mnist, outcome, peak_memory, play, start_load
+
+
+def crowd(server, matches):
+    """Plays mnist-switch on that many connections at once. Returns the server's most threads."""
+    load = start_load(server.address, "mnist-switch", batch=64, streams=matches)
+    process, threads = psutil.Process(server.process.pid), 0
+    while load.poll() is None:
+        threads = max(threads, process.num_threads())
+        time.sleep(0.05)
+    assert outcome(load)["results"] == matches
+    return threads
+
+
+def crowd_rows():
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    with fresh_server() as server:
+        at_rest = peak_memory(server)
+        few_threads, threads = crowd(server, 100), crowd(server, 5000)
+        assert server.entries()[0]["result"]["runs"] == 5100
+        each = (peak_memory(server) - at_rest) / 5000 / 1024
+    work = "5,000 concurrent MNIST matches, all finished"
+    yield Row(f"{work}: peak memory for each", each, "budget", 150, "KiB", 1)
+    yield Row(f"{work}: threads", threads, "100 matches", few_threads, "", 1.25)
+
+
+def long_life_row(directory):
+    with fresh_server("--task", small_task(directory)) as server:
+        peaks = []
+        for waves in 200, 1800:
+            load = play(server.address, "small", batch=40, streams=50, waves=waves)
+            assert load["results"] == 50 * waves
+            peaks.append(peak_memory(server) / 2**20)
+    return Row("Peak memory over 100,000 short matches", peaks[1], "10,000", peaks[0], "MiB", 1.1)
+
+
+def neighbour_rows(directory):
+    # Each has 32 million moves, in the largest messages that fit.
+    largest = {"mnist-switch": (3200, 1), "testbed-drift": (3200, 100)}
+    with fresh_server("--task", long_mnist(directory, 16_000)) as server:
+        for task, (runs, batch) in largest.items():
+            huge = start_load(server.address, task, runs=runs, batch=batch)
+            slowest = 0
+            while huge.poll() is None:
+                slowest = max(slowest, play(server.address, "mnist-16000")["p99"])
+            assert outcome(huge)["results"] == 1
+            work = f"A small match's 99th-percentile step, at worst, beside the largest {task}"
+            yield Row(work, 1000 * slowest, "budget", 10, "ms", 1)
+
+
+def rows():
+    with tempfile.TemporaryDirectory() as directory:
+        yield from neighbour_rows(Path(directory))
+        yield long_life_row(directory)
+    yield from crowd_rows()

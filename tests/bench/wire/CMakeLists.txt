@@ -1,0 +1,1 @@
+arena_bench_program(wire_load arena_service arena_common)
