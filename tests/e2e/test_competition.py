@@ -1,0 +1,157 @@
+"""What the host of a competition does, all while the server runs."""
+
+import csv
+import io
+
+import pytest
+from support.programs import ARENA_SERVER, run, wait_until
+from support.tasks import small_task
+from support.wire import Status, refused, worst
+
+
+def exported(arena):
+    return list(csv.DictReader(io.StringIO(arena.admin("entry", "export").stdout)))
+
+
+def test_revoking_ends_the_owners_streams_and_their_matches_count(start_arena):
+    arena = start_arena("--access=token", "--grace=0")
+    ann, bob = arena.link_as("ann"), arena.link_as("bob")
+    anns, bobs = ann.start().play(until=10), bob.start().play(until=10)
+    assert arena.admin("token", "list", "bob").stdout.startswith("bob\t")
+    arena.admin("token", "revoke", "ann")
+    with refused(Status.UNAUTHENTICATED, "revoked"):
+        ann.start()
+    with refused(Status.UNAUTHENTICATED, "revoked"):
+        anns.wait()
+    assert "ann" not in arena.admin("token", "list").stdout
+    bobs.play().close()
+    wait_until(lambda: len(bob.entries()) == 2)
+    assert [(entry.owner, entry.abandoned) for entry in bob.entries()] == [("bob", 0), ("ann", 1)]
+    arena.link_as("ann").finish()
+    assert bob.entries()[1].result.runs == 2
+
+
+def test_a_hidden_entry_shows_nowhere_until_it_is_put_back(start_arena):
+    arena = start_arena()
+    link = arena.link()
+    link.finish(agent="rude")
+    link.finish(agent="polite", policy=worst)
+    rude, _ = link.entries()
+    arena.admin("entry", "hide", rude.id)
+    link.finish(agent="rude")
+    assert [(entry.rank, entry.result.agent) for entry in link.entries()] == [(1, "polite")]
+    assert [entry["result"]["agent"] for entry in arena.entries("small")] == ["polite"]
+    assert [row["agent"] for row in exported(arena)] == ["polite"]
+    with refused(Status.NOT_FOUND):
+        link.entry(rude.id)
+    arena.admin("entry", "unhide", rude.id)
+    assert link.entry(rude.id).result.runs == 2
+
+
+def test_voiding_a_match_takes_it_off_the_board_and_refunds_its_quota(start_arena):
+    arena = start_arena(small={"rules": "daily_runs = 5"})
+    link = arena.link()
+    link.finish(runs=2)
+    before = link.entries()
+    mishap, playing = link.finish(policy=worst, runs=2), link.start().play(until=10)
+    with refused(Status.RESOURCE_EXHAUSTED, "0 left"):
+        link.start()
+    for stream in (mishap, playing):
+        assert stream.id in arena.admin("match", "list").stdout
+        arena.admin("match", "void", stream.id)
+    with refused(Status.FAILED_PRECONDITION, "void"):
+        playing.play()
+    with refused(Status.FAILED_PRECONDITION, "void"):
+        link.resume(mishap)
+    assert link.entries() == before
+    assert link.finish(runs=3).started.runs_left == 0
+
+
+def test_voiding_an_exam_lets_its_owner_sit_it_again(start_arena):
+    arena = start_arena(small={"rules": "final_runs = 2"})
+    link = arena.link()
+    arena.admin("match", "void", link.finish(agent="mishap", runs=2).id)
+    link.finish(agent="resit", runs=2)
+    assert [entry.result.agent for entry in link.entries()] == ["resit"]
+
+
+def test_the_export_has_every_entry_of_every_task_and_no_formula(start_arena):
+    arena = start_arena("--access=token", other={})
+    link = arena.link_as("=cmd()")
+    link.finish(agent='@a,"b"', params={"+x": "1"}, runs=5)
+    arena.link_as("Zoë").finish(policy=worst, runs=5)
+    link.finish("other")
+    columns = ("task", "rank", "owner", "agent", "params", "runs", "regret", "provisional")
+    assert [[row[column] for column in columns] for row in exported(arena)] == [
+        ["other", "1", "'=cmd()", "agent", "", "1", "0", "true"],
+        ["small", "1", "'=cmd()", '\'@a,"b"', "'+x=1", "5", "0", "false"],
+        ["small", "2", "Zoë", "agent", "", "5", "1", "false"],
+    ]
+
+
+def test_results_under_different_definitions_of_a_task_never_mix(start_arena):
+    arena = start_arena()
+    link = arena.link()
+    done, playing = link.finish(runs=2), link.start().play(until=10).close()
+    transcript = link.export(done.id)
+
+    small_task(arena.db.parent, phases="rewards = [0, 1, 0]")
+    link = arena.restart()
+    assert link.entries() == []
+    assert link.export(done.id) == transcript
+    assert link.resume(playing).play().close().result.regret == 0
+    assert link.finish().started.task.fingerprint != done.started.task.fingerprint
+    assert [(row["task"], row["runs"], row["regret"]) for row in exported(arena)] == [
+        ("small", "1", "1"),
+        (f"small@{done.started.task.fingerprint[:8]}", "3", "0"),
+    ]
+
+    small_task(arena.db.parent, rules="# A comment and a quota change no result.\ndaily_runs = 9")
+    assert [entry.result.runs for entry in arena.restart().entries()] == [3]
+
+
+def test_a_match_is_not_replayed_on_data_that_has_changed(start_arena):
+    arena = start_arena()
+    done = arena.link().finish()
+    images = arena.db.with_name("images.idx")
+    images.write_bytes(images.read_bytes()[:-1] + b"\x01")
+    link = arena.restart()
+    assert link.entries() == []
+    with refused(Status.FAILED_PRECONDITION, "has changed"):
+        link.export(done.id)
+
+
+def test_tls_takes_only_clients_that_trust_the_certificate(start_arena, certificate):
+    cert, key = certificate
+    arena = start_arena("--access=token", "--tls-cert", cert, "--tls-key", key)
+    token = arena.token("ann")
+    assert arena.link(token, ca=cert).finish().result.runs == 1
+    with refused(Status.UNAVAILABLE):
+        arena.link(token).start()
+
+
+def test_a_key_that_does_not_fit_the_certificate_stops_the_start(certificate):
+    cert, _ = certificate
+    ports = ("--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--temporary-db")
+    done = run(ARENA_SERVER, *ports, "--tls-cert", cert, "--tls-key", cert, check=False, timeout=60)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "certificate or key" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (("token", "add", "a\nb"), "control characters"),
+        (("token", "revoke", "bob"), '"bob" has no token'),
+        (("entry", "hide", "7"), "no entry 7"),
+        (("match", "void", "abc"), 'no match "abc"'),
+        (("entry", "export", "--db", "typo.db"), "no database typo.db"),
+        (("backup", "arena.db"), "File exists"),
+    ],
+)
+def test_a_mistaken_command_names_the_cause(tmp_path, command, cause):
+    run(ARENA_SERVER, "token", "add", "ann", cwd=tmp_path)
+    done = run(ARENA_SERVER, *command, cwd=tmp_path, check=False)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert cause in done.stderr
+    assert [file.name for file in tmp_path.iterdir()] == ["arena.db"]
