@@ -670,8 +670,8 @@ type Act struct {
 	FirstRound uint32 `protobuf:"varint,1,opt,name=first_round,json=firstRound,proto3" json:"first_round,omitempty"`
 	// [run][round].
 	Actions []uint32 `protobuf:"varint,2,rep,packed,name=actions,proto3" json:"actions,omitempty"`
-	// The probability, in (0, 1], with which each action was chosen. It only goes into exports. Send
-	// them with every Act of a match, or with none.
+	// The probability, in (0, 1], with which each action was chosen. Optional: it only goes into
+	// exports.
 	Probabilities []float64 `protobuf:"fixed64,3,rep,packed,name=probabilities,proto3" json:"probabilities,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1422,7 +1422,7 @@ type Entry struct {
 	Provisional bool `protobuf:"varint,3,opt,name=provisional,proto3" json:"provisional,omitempty"`
 	// A count of runs.
 	Abandoned uint32 `protobuf:"varint,4,opt,name=abandoned,proto3" json:"abandoned,omitempty"`
-	// Self-reported: each is the mean over the runs of the matches that reported it.
+	// Self-reported: each is the mean over the runs that reported it, in the latest 100 matches.
 	Metrics map[string]float64 `protobuf:"bytes,5,rep,name=metrics,proto3" json:"metrics,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	Result  *Result            `protobuf:"bytes,6,opt,name=result,proto3" json:"result,omitempty"`
 	Id      uint32             `protobuf:"varint,7,opt,name=id,proto3" json:"id,omitempty"`
@@ -1884,7 +1884,7 @@ type ExportMatchResponse struct {
 	Run      uint32    `protobuf:"varint,2,opt,name=run,proto3" json:"run,omitempty"`
 	Contexts *Contexts `protobuf:"bytes,3,opt,name=contexts,proto3" json:"contexts,omitempty"`
 	Actions  []uint32  `protobuf:"varint,4,rep,packed,name=actions,proto3" json:"actions,omitempty"`
-	// Empty if the agent sent none.
+	// Empty if the agent sent none for these rounds.
 	Probabilities []float64 `protobuf:"fixed64,5,rep,packed,name=probabilities,proto3" json:"probabilities,omitempty"`
 	Rewards       []float64 `protobuf:"fixed64,6,rep,packed,name=rewards,proto3" json:"rewards,omitempty"`
 	unknownFields protoimpl.UnknownFields

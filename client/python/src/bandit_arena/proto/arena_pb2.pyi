@@ -289,8 +289,8 @@ class Act(google.protobuf.message.Message):
 
     @property
     def probabilities(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.float]:
-        """The probability, in (0, 1], with which each action was chosen. It only goes into exports. Send
-        them with every Act of a match, or with none.
+        """The probability, in (0, 1], with which each action was chosen. Optional: it only goes into
+        exports.
         """
 
     def __init__(
@@ -667,7 +667,7 @@ class Entry(google.protobuf.message.Message):
     """Welch's test, at 5%, cannot tell this entry's regret from that of the entry ranked just above."""
     @property
     def metrics(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.float]:
-        """Self-reported: each is the mean over the runs of the matches that reported it."""
+        """Self-reported: each is the mean over the runs that reported it, in the latest 100 matches."""
 
     @property
     def result(self) -> global___Result: ...
@@ -845,7 +845,7 @@ class ExportMatchResponse(google.protobuf.message.Message):
     def actions(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]: ...
     @property
     def probabilities(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.float]:
-        """Empty if the agent sent none."""
+        """Empty if the agent sent none for these rounds."""
 
     @property
     def rewards(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.float]: ...
