@@ -129,7 +129,7 @@ const AgentRegistration kLinUcb({
 const AgentRegistration kLinTs({
     .name = "LinTS",
     .summary = "Thompson sampling on a linear model per action (Agrawal and Goyal, 2013)",
-    .params = SharedParams(ScaleParam("nu", 0.2), 1),
+    .params = SharedParams(ScaleParam("nu", 0.1), 1),
     .make =
         [](const v1::TaskSpec& task, const Params& params, RandomStream random) {
           return std::make_unique<UncertaintyAgent>(task, params, kLinear, ThompsonSample,
@@ -151,7 +151,7 @@ const AgentRegistration kNeuralUcb({
 const AgentRegistration kNeuralTs({
     .name = "NeuralTS",
     .summary = "Thompson sampling on a network, with a diagonal covariance (Zhang et al., 2021)",
-    .params = NeuralParams(ScaleParam("nu", 0.2)),
+    .params = NeuralParams(ScaleParam("nu", 0.1)),
     .make =
         [](const v1::TaskSpec& task, const Params& params, RandomStream random) {
           // This paper puts lambda inside the variance.

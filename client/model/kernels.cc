@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <ranges>
 
 // Vectors of unknown size cannot form arrays, and the other targets left out here add no
 // instruction that these kernels use. Those CPUs run the next target down.
@@ -53,53 +54,58 @@ HWY_INLINE SparseRow RowOf(const SparseView& matrix, std::size_t row) {
   return {matrix.columns + start, matrix.values + start, matrix.starts[row + 1] - start};
 }
 
-// Computes kWidth vectors of row * right, from `column` on, in registers, and hands each to
-// use(column, vector). The terms are dealt over kChains partial sums.
-template <std::size_t kWidth, std::size_t kChains, typename Row, typename Use>
-HWY_INLINE void ProductBlock(const Row& row, const MatrixView& right, std::size_t column,
-                             Use& use) {
+// Computes kWidth vectors of one row of left * right in registers. Its terms are dealt over kChains
+// partial sums.
+template <std::size_t kWidth, std::size_t kChains, typename Left, typename Use>
+HWY_INLINE void ProductBlock(const Left& left, std::size_t row, const MatrixView& right,
+                             std::size_t column, const Use& use) {
+  const auto factors = RowOf(left, row);
   std::array<std::array<Vector, kWidth>, kChains> sums{};
   const auto add_term = [&](std::size_t k, std::array<Vector, kWidth>& chain) HWY_ATTR {
-    const Vector factor = hn::Set(kTag, row.Value(k));
-    const float* terms = right.data + row.Column(k) * right.row_stride + column;
+    const Vector factor = hn::Set(kTag, factors.Value(k));
+    const float* terms = right.data + factors.Column(k) * right.row_stride + column;
     for (std::size_t i = 0; i < kWidth; ++i) {
       chain[i] = hn::MulAdd(factor, hn::Load(kTag, terms + i * kLanes), chain[i]);
     }
   };
   std::size_t k = 0;
-  for (; k + kChains <= row.size; k += kChains) {
+  for (; k + kChains <= factors.size; k += kChains) {
     for (std::size_t chain = 0; chain < kChains; ++chain) add_term(k + chain, sums[chain]);
   }
-  for (; k < row.size; ++k) add_term(k, sums[0]);
+  for (; k < factors.size; ++k) add_term(k, sums[0]);
   HWY_UNROLL(8)
   for (std::size_t i = 0; i < kWidth; ++i) {
-    for (std::size_t chain = 1; chain < kChains; ++chain)
+    for (std::size_t chain = 1; chain < kChains; ++chain) {
       sums[0][i] = hn::Add(sums[0][i], sums[chain][i]);
-    use(column + i * kLanes, sums[0][i]);
+    }
+    use(row, column + i * kLanes, sums[0][i]);
   }
 }
 
-// Covers row * right, from `column` on, with blocks of kWidth vectors and then ever narrower ones.
-template <bool kLongRow, std::size_t kWidth = 4, typename Row, typename Use>
-HWY_INLINE void RowProduct(const Row& row, const MatrixView& right, Use use,
-                           std::size_t column = 0) {
+// Computes the listed rows of left * right, from `column` on, and hands each vector to
+// use(row, column, vector). It goes through strips of kWidth vectors and then ever narrower ones,
+// all rows within each strip, which keeps that strip of `right` in the cache.
+template <std::size_t kMaxChains, std::size_t kWidth = 4, typename Left, typename Rows,
+          typename Use>
+HWY_INLINE void Product(const Left& left, const Rows& rows, const MatrixView& right, const Use& use,
+                        std::size_t column = 0) {
+  constexpr std::size_t kChains = std::min(kMaxChains, kSumsInFlight / kWidth);
   for (; column + (kWidth - 1) * kLanes < right.columns; column += kWidth * kLanes) {
-    ProductBlock<kWidth, kLongRow ? std::min<std::size_t>(4, kSumsInFlight / kWidth) : 1>(
-        row, right, column, use);
+    for (const std::size_t row : rows) ProductBlock<kWidth, kChains>(left, row, right, column, use);
   }
-  if constexpr (kWidth > 1) RowProduct<kLongRow, kWidth / 2>(row, right, use, column);
+  if constexpr (kWidth > 1) Product<kMaxChains, kWidth / 2>(left, rows, right, use, column);
 }
 
 template <typename Left>
 void MultiplyRows(const Left left, const MatrixView right, Matrix& product) {
-  for (std::size_t row = 0; row < left.rows; ++row) {
-    float* out = product[row].data();
-    RowProduct<true>(RowOf(left, row), right, [out](std::size_t column, Vector sum) HWY_ATTR {
-      hn::Store(sum, kTag, out + column);
-    });
-  }
+  float* const out = product.data();
+  const std::size_t stride = product.stride();
+  Product<4>(left, std::views::iota(std::size_t{0}, left.rows), right,
+             [=](std::size_t row, std::size_t column, Vector sum)
+                 HWY_ATTR { hn::Store(sum, kTag, out + row * stride + column); });
 }
 
+// A gradient's rows have few terms and overlap one another, so each needs only one chain.
 template <typename Left>
 void DescendRows(const Left left, const MatrixView right, std::span<const std::uint32_t> rows,
                  const UpdateRule rule, Weights& weights) {
@@ -107,24 +113,28 @@ void DescendRows(const Left left, const MatrixView right, std::span<const std::u
   const Vector epsilon = hn::Set(kTag, rule.epsilon);
   const Vector beta1 = hn::Set(kTag, static_cast<float>(UpdateRule::kBeta1));
   const Vector beta2 = hn::Set(kTag, static_cast<float>(UpdateRule::kBeta2));
-  float* values = weights.values.data();
-  float* gradient_sums = weights.gradient_sum.data();
-  float* square_sums = weights.square_sum.data();
+  float* const values = weights.values.data();
+  float* const gradient_sums = weights.gradient_sum.data();
+  float* const square_sums = weights.square_sum.data();
   const std::size_t stride = weights.values.stride();
-  for (const std::size_t row : rows) {
-    RowProduct<false>(RowOf(left, row), right, [&](std::size_t column, Vector gradient) HWY_ATTR {
-      const std::size_t at = row * stride + column;
-      Vector direction = gradient;
-      if (rule.adam) {
-        const Vector sum = hn::MulAdd(beta1, hn::Load(kTag, gradient_sums + at), gradient);
-        const Vector squares =
-            hn::MulAdd(gradient, gradient, hn::Mul(beta2, hn::Load(kTag, square_sums + at)));
-        hn::Store(sum, kTag, gradient_sums + at);
-        hn::Store(squares, kTag, square_sums + at);
-        direction = hn::Div(sum, hn::Add(hn::Sqrt(squares), epsilon));
-      }
-      hn::Store(hn::NegMulAdd(rate, direction, hn::Load(kTag, values + at)), kTag, values + at);
-    });
+
+  const auto sgd = [&](std::size_t row, std::size_t column, Vector direction) HWY_ATTR {
+    float* const value = values + row * stride + column;
+    hn::Store(hn::NegMulAdd(rate, direction, hn::Load(kTag, value)), kTag, value);
+  };
+  const auto adam = [&](std::size_t row, std::size_t column, Vector gradient) HWY_ATTR {
+    const std::size_t at = row * stride + column;
+    const Vector sum = hn::MulAdd(beta1, hn::Load(kTag, gradient_sums + at), gradient);
+    const Vector squares =
+        hn::MulAdd(gradient, gradient, hn::Mul(beta2, hn::Load(kTag, square_sums + at)));
+    hn::Store(sum, kTag, gradient_sums + at);
+    hn::Store(squares, kTag, square_sums + at);
+    sgd(row, column, hn::Div(sum, hn::Add(hn::Sqrt(squares), epsilon)));
+  };
+  if (rule.adam) {
+    Product<1>(left, rows, right, adam);
+  } else {
+    Product<1>(left, rows, right, sgd);
   }
 }
 
