@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <unordered_map>
 
 #include "arena/v1/arena.pb.h"
@@ -17,13 +16,9 @@ class ContextIndex {
   explicit ContextIndex(const v1::TaskSpec& task);
 
   // Throws an Error past kMaxDistinctContexts.
-  std::size_t Number(const ContextBatch& contexts, std::size_t round) {
-    return width_ == 0 ? 0 : Look(contexts.data.subspan(round * width_, width_));
-  }
+  std::size_t Number(const ContextBatch& contexts, std::size_t round);
 
  private:
-  std::size_t Look(std::span<const std::byte> context);
-
   std::size_t width_;
   // By a 64-bit hash, so that large contexts cost no more memory than small ones. The chance of a
   // collision in a run is below 10^-11.

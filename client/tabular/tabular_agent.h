@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "client/core/agent.h"
+#include "client/core/features.h"
 #include "client/core/params.h"
 #include "client/explore/sample.h"
 #include "client/tabular/context_index.h"
@@ -16,7 +17,7 @@
 namespace arena {
 
 // A round costs these agents far less than a round trip, so many runs should share each one.
-inline constexpr int kTabularLockstepRuns = 1000;
+inline constexpr int kTabularLockstepRuns = 2000;
 
 // Plays each distinct context as a bandit of its own, with its own copy of a table that has:
 //   void Policy(std::span<double> probabilities);
@@ -25,13 +26,18 @@ template <typename Table>
 class TabularAgent final : public Agent {
  public:
   TabularAgent(const v1::TaskSpec& task, Table blank, const RandomStream& random)
-      : index_(task), policy_(task.num_actions()), random_(random), blank_(std::move(blank)) {}
+      : num_actions_(task.num_actions()), blank_(std::move(blank)), random_(random) {
+    if (ContextBytes(task) > 0) index_ = std::make_unique<ContextIndex>(task);
+  }
 
   void Act(const ContextBatch& contexts, std::span<std::uint32_t> actions,
            std::span<double> probabilities) override {
+    // Shared, because thousands of agents in lockstep are only as fast as they fit in the cache.
+    thread_local std::vector<double> policy;
+    policy.resize(num_actions_);
     for (std::size_t round = 0; round < contexts.count; ++round) {
-      TableFor(contexts, round).Policy(policy_);
-      const Choice choice = SampleAction(policy_, random_);
+      TableFor(contexts, round).Policy(policy);
+      const Choice choice = SampleAction(policy, random_);
       actions[round] = choice.action;
       probabilities[round] = choice.probability;
     }
@@ -46,16 +52,17 @@ class TabularAgent final : public Agent {
 
  private:
   Table& TableFor(const ContextBatch& contexts, std::size_t round) {
-    const std::size_t number = index_.Number(contexts, round);
+    if (!index_) return blank_;
+    const std::size_t number = index_->Number(contexts, round);
     if (number == tables_.size()) tables_.push_back(blank_);
     return tables_[number];
   }
 
-  ContextIndex index_;
+  std::size_t num_actions_;
+  std::unique_ptr<ContextIndex> index_;  // Null if the task has no context.
+  Table blank_;                          // Without a context, this is the one table.
   std::vector<Table> tables_;
-  std::vector<double> policy_;
   RandomStream random_;
-  Table blank_;
 };
 
 // An AgentSpec's `make`, for a table that is built from the number of actions and the parameters.

@@ -9,7 +9,6 @@
 #include <cerrno>
 #include <cstdio>
 #include <fstream>
-#include <ranges>
 #include <system_error>
 #include <vector>
 
@@ -52,30 +51,56 @@ std::string ExplainCsvError(std::string_view error) {
   return fmt::format("it cannot be read as CSV: {:.300?}", fmt::to_string(fmt::join(lines, "; ")));
 }
 
-// An upper bound, from the top of the file.
-std::size_t MostCellsInALine(const std::filesystem::path& path, char separator) {
-  std::string top(std::size_t{2} << 20, '\0');
+// Upper bounds for the lines at the top of a file.
+struct LineSizes {
+  std::size_t cells = 1;
+  std::size_t bytes = 0;
+};
+
+LineSizes MeasureLines(const std::filesystem::path& path, char separator) {
+  std::string top(kMaxTableRowBytes, '\0');
   top.resize(std::ifstream(path).read(top.data(), std::ssize(top)).gcount());
-  std::size_t most = 0;
+  LineSizes most;
   for (const std::string_view line : absl::StrSplit(top, absl::ByAnyChar("\r\n"))) {
-    most = std::max<std::size_t>(most, std::ranges::count(line, separator));
+    most.cells = std::max<std::size_t>(most.cells, std::ranges::count(line, separator) + 1);
+    most.bytes = std::max(most.bytes, line.size());
   }
-  return most + 1;
+  return most;
 }
 
-struct ChunkColumn {
-  const duckdb_string_t* cells;
-  const std::uint64_t* filled;  // A bit for each row, or null if all are filled.
+// DuckDB keeps all that it has read of a file until it meets its limit on memory. This leaves room
+// for two chunks of 2,048 rows, and for the five vectors of 32 KiB that a column needs.
+std::string MemoryLimitQuery(LineSizes lines) {
+  return fmt::format("SET memory_limit = '{}B'",
+                     4 * kMaxTableRowBytes + 4096 * lines.bytes + (160 << 10) * lines.cells);
+}
 
-  std::string_view Cell(std::size_t row) const {
-    if (filled != nullptr && (filled[row / 64] >> row % 64 & 1) == 0) return {};
-    const auto& cell = cells[row].value;
-    const std::size_t size = cell.inlined.length;
-    const char* text =
-        size <= sizeof(cell.inlined.inlined) ? cell.inlined.inlined : cell.pointer.ptr;
-    return absl::StripAsciiWhitespace({text, size});
+constexpr char kCellEnd = '\x1f';  // ASCII's unit separator.
+
+// DuckDB sees only a descriptor, so it cannot take the file's name for a pattern, a URL or SQL. Its
+// own detection is off, as that fails on title rows and mistakes decimal commas for separators.
+// It runs 100,000 results ahead, whatever their size. To keep that small, each row is one result
+// with its cells joined, and comes with 15 empty results.
+std::string ScanQuery(int descriptor, char separator, std::size_t width) {
+  std::string cells;
+  std::string columns;
+  for (std::size_t i = 0; i < width; ++i) {
+    cells += fmt::format("c{}, '{}', ", i, kCellEnd);
+    columns += fmt::format("c{}: 'TEXT', ", i);
   }
-};
+  return fmt::format(
+      R"(SELECT if(range = 0, concat({0} ''), '')
+         FROM read_csv('/proc/self/fd/{1}', delim = '{2}', columns = {{{3}}},
+           auto_detect = false, header = false, quote = '"', escape = '"', null_padding = true,
+           parallel = false, buffer_size = {4}, max_line_size = {4}), range(16))",
+      cells, descriptor, separator, columns, kMaxTableRowBytes);
+}
+
+std::string_view View(const duckdb_string_t& text) {
+  const auto& inlined = text.value.inlined;
+  return {inlined.length <= sizeof(inlined.inlined) ? inlined.inlined : text.value.pointer.ptr,
+          inlined.length};
+}
 
 }  // namespace
 
@@ -86,25 +111,32 @@ struct CsvFile::State {
   OwnedStatement scan;
   OwnedResult rows;
   Owned<duckdb_data_chunk, duckdb_destroy_data_chunk> chunk;
-  std::vector<ChunkColumn> columns;
-  std::size_t chunk_size = 0;
-  std::size_t next_in_chunk = 0;
+  std::span<const duckdb_string_t> unread;  // Of the chunk's results.
+  bool ended = false;
+  std::size_t width = 0;
   std::size_t record = 0;
   std::vector<std::string_view> row;
 
   bool FetchChunk() {
-    // A result that has ended must not be fetched from again.
-    if (columns.empty()) return false;
+    if (ended) return false;
     *chunk.Reset() = duckdb_stream_fetch_chunk(*rows);
-    chunk_size = duckdb_data_chunk_get_size(*chunk);
-    next_in_chunk = 0;
-    if (chunk_size == 0) columns.clear();
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      duckdb_vector vector = duckdb_data_chunk_get_vector(*chunk, i);
-      columns[i] = {static_cast<const duckdb_string_t*>(duckdb_vector_get_data(vector)),
-                    duckdb_vector_get_validity(vector)};
+    const std::size_t size = duckdb_data_chunk_get_size(*chunk);
+    ended = size == 0;
+    if (ended) return false;
+    const void* data = duckdb_vector_get_data(duckdb_data_chunk_get_vector(*chunk, 0));
+    unread = {static_cast<const duckdb_string_t*>(data), size};
+    return true;
+  }
+
+  void SplitRow(std::string_view rest) {
+    row.clear();
+    while (!rest.empty()) {
+      const std::size_t size = rest.find(kCellEnd);
+      const std::string_view cell = rest.substr(0, size);
+      const bool padded = !cell.empty() && (cell.front() <= ' ' || cell.back() <= ' ');
+      row.push_back(padded ? absl::StripAsciiWhitespace(cell) : cell);
+      rest.remove_prefix(size + 1);
     }
-    return chunk_size > 0;
   }
 };
 
@@ -134,38 +166,37 @@ void CsvFile::Rewind(char separator) {
   State& state = *state_;
   state.chunk.Reset();
   state.rows.Reset();
-  // One column to spare lets a stray separator further down be reported like any other bad cell.
-  const std::size_t width = MostCellsInALine(path_, separator) + 1;
-  if (width > kMaxTableColumns + 1) {
+  state.scan.Reset();
+  const LineSizes lines = MeasureLines(path_, separator);
+  if (lines.cells > kMaxTableColumns) {
     throw Problem(fmt::format("it is past the limit of {} columns", kMaxTableColumns));
   }
-  // DuckDB sees only a descriptor, so it cannot take the file's name for a pattern, a URL or SQL.
-  // Its own detection is off: it fails on title rows, and mistakes decimal commas for separators.
-  const std::string query = fmt::format(
-      R"(FROM read_csv('/proc/self/fd/{}', auto_detect = false, header = false, delim = '{}',
-           quote = '"', escape = '"', null_padding = true, parallel = false,
-           buffer_size = 4194304, columns = {{c{}: 'TEXT'}}))",
-      fileno(state.file.get()), separator,
-      fmt::join(std::views::iota(std::size_t{0}, width), ": 'TEXT', c"));
+  if (duckdb_query(*state.connection, MemoryLimitQuery(lines).c_str(), nullptr) != DuckDBSuccess) {
+    throw Error(ErrorCode::kInternal, "DuckDB refused a limit on its memory");
+  }
+  // One column to spare lets a stray separator further down be reported like any other bad cell.
+  state.width = lines.cells + 1;
+  const std::string query = ScanQuery(fileno(state.file.get()), separator, state.width);
   if (duckdb_prepare(*state.connection, query.c_str(), state.scan.Reset()) != DuckDBSuccess) {
     throw Problem(ExplainCsvError(duckdb_prepare_error(*state.scan)));
   }
   if (duckdb_execute_prepared_streaming(*state.scan, &*state.rows) != DuckDBSuccess) {
     throw Problem(ExplainCsvError(duckdb_result_error(&*state.rows)));
   }
-  state.columns.resize(duckdb_column_count(&*state.rows));
-  state.row.resize(state.columns.size());
-  state.chunk_size = state.next_in_chunk = state.record = 0;
+  state.unread = {};
+  state.ended = false;
+  state.record = 0;
 }
 
 std::span<const std::string_view> CsvFile::NextRow() {
   State& state = *state_;
-  while (state.next_in_chunk < state.chunk_size || state.FetchChunk()) {
-    for (std::size_t i = 0; i < state.row.size(); ++i) {
-      state.row[i] = state.columns[i].Cell(state.next_in_chunk);
-    }
-    ++state.next_in_chunk;
+  while (!state.unread.empty() || state.FetchChunk()) {
+    const std::string_view result = View(state.unread.front());
+    state.unread = state.unread.subspan(1);
+    if (result.empty()) continue;
     ++state.record;
+    state.SplitRow(result);
+    if (state.row.size() != state.width) throw Problem("it holds the control character U+001F");
     if (!std::ranges::all_of(state.row, &std::string_view::empty)) return state.row;
   }
   if (const char* error = duckdb_result_error(&*state.rows)) throw Problem(ExplainCsvError(error));

@@ -12,6 +12,7 @@ inline constexpr std::uint32_t kMaxPhases = 1000;
 inline constexpr std::uint32_t kMaxFeatures = 200'000;
 inline constexpr std::uint32_t kMaxExamples = 100'000'000;
 inline constexpr std::uint32_t kMaxTableColumns = 10'000;
+inline constexpr std::size_t kMaxTableRowBytes = std::size_t{2} << 20;
 // The different values in one text column of a table; each becomes a feature.
 inline constexpr std::uint32_t kMaxCategories = 1000;
 inline constexpr std::size_t kMaxTaskNameBytes = 64;

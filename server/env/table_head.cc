@@ -20,6 +20,10 @@ bool SameName(std::string_view cell, std::string_view name) {
   return absl::EqualsIgnoreCase(cell, absl::StripAsciiWhitespace(name));
 }
 
+bool NamesColumn(const HeadRow& row, std::string_view name) {
+  return std::ranges::any_of(row, [&](const std::string& cell) { return SameName(cell, name); });
+}
+
 std::ptrdiff_t CountFilled(const HeadRow& row) {
   return std::ssize(row) - std::ranges::count(row, "");
 }
@@ -49,8 +53,7 @@ std::optional<TableHead> TrySeparator(CsvFile& file, char separator, const std::
     HeadRow row(cells.begin(), cells.end());
     if (CountWords(row) > CountWords(likeliest)) likeliest = row;
     // A note above the table may name the label column too, but is narrower than the header.
-    if (CountFilled(row) > (head ? CountFilled(head->names) : 1) &&
-        std::ranges::any_of(row, [&](const auto& cell) { return SameName(cell, label); })) {
+    if (CountFilled(row) > (head ? CountFilled(head->names) : 1) && NamesColumn(row, label)) {
       head = {separator, file.record(), std::move(row)};
     } else if (head) {
       head->rows.push_back(std::move(row));
@@ -84,7 +87,8 @@ TableHead ReadTableHead(CsvFile& file, const Setting& label_column) {
       if (!failure) failure = error;
     }
   }
-  if (CountFilled(likeliest) > 1) throw NoSuchColumn(label_column, likeliest);
+  if (CountFilled(likeliest) > 1 && !NamesColumn(likeliest, label))
+    throw NoSuchColumn(label_column, likeliest);
   throw failure.value_or(file.Problem(fmt::format(
       "it needs a header row that names the column {:?} and at least one more, set apart by "
       "commas, semicolons, tabs or bars",

@@ -17,8 +17,8 @@ struct Testbed {
 
 class TestbedEpisode final : public Episode {
  public:
-  TestbedEpisode(const Testbed& testbed, const Key& key)
-      : drift_(testbed.drift), steps_(key, "drift") {
+  TestbedEpisode(const Testbed& testbed, const Key& key) : drift_(testbed.drift) {
+    if (drift_ > 0) steps_ = std::make_unique<RandomStream>(key, "drift");
     RandomStream random(key, "values");
     means_.Assign(testbed.arms,
                   [&](std::size_t) { return testbed.mean + testbed.spread * random.Normal(); });
@@ -27,10 +27,10 @@ class TestbedEpisode final : public Episode {
   void Show(std::uint32_t /*count*/, std::span<std::byte> /*contexts*/) override {}
 
   Round Next() override {
-    if (drift_ > 0) {
+    if (steps_) {
       const std::span<const double> values = means_.values();
       means_.Assign(values.size(),
-                    [&](std::size_t arm) { return values[arm] + drift_ * steps_.Normal(); });
+                    [&](std::size_t arm) { return values[arm] + drift_ * steps_->Normal(); });
     }
     return {means_};
   }
@@ -38,7 +38,7 @@ class TestbedEpisode final : public Episode {
  private:
   MeanRewards means_;
   double drift_;
-  RandomStream steps_;
+  std::unique_ptr<RandomStream> steps_;  // Null without drift, which keeps such runs small.
 };
 
 }  // namespace

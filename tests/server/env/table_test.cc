@@ -141,6 +141,18 @@ TEST_F(TableTest, FindsMistakesFarDownALongTable) {
               HasSubstr("row 1002, column \"x\": the column is past its limit of 1000"));
 }
 
+TEST_F(TableTest, ReadsAWideTable) {
+  std::string header;
+  std::string row;
+  for (int column = 0; column < 784; ++column) {
+    header += fmt::format("pixel{},", column);
+    row += "255,";
+  }
+  std::string table = header + "kind\n";
+  for (int example = 0; example < 2100; ++example) table += fmt::format("{}{}\n", row, example % 2);
+  EXPECT_THAT(Load(TaskOn(table))->spec().context_shape(), ElementsAre(784));
+}
+
 TEST_F(TableTest, AsksWhetherACommaSetsOffThousands) {
   const char* table = "x,kind\n\"1,250\",a\n7,b\n";
   EXPECT_THAT(Refusal(TaskOn(table)), AllOf(HasSubstr("row 2"), HasSubstr("set decimal_mark")));
@@ -172,6 +184,8 @@ TEST_F(TableTest, SaysWhatIsWrongWithAWholeFile) {
       {"a;b;sort\n1,5;2,5;3,5\n",
        R"(line 5: the table has no column named "kind"; its header has ["a", "b", "sort"])"},
       {Changed({{"é", "\xE9"}}), "not UTF-8"},
+      {Changed({{"é", "\x1F"}}), "control character"},
+      {"x,kind" + std::string(10'000, ','), "past the limit of 10000 columns"},
       {Changed({{"blue", "\"blue"}}), "quote"},
   };
   for (const auto& [table, message] : mistakes) {

@@ -1,0 +1,144 @@
+"""The testbed through gRPC beside NumPy, loading a large table, and the server's start."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from bench.harness import Row, fresh_server, measure
+from support.programs import ARENA, Server, run
+
+RUNS, ROUNDS, ARMS, EPSILON = 2000, 1000, 10, 0.1
+ROWS, COLUMNS = 1_000_000, 50
+MIB = 1 << 20
+REPEATS = 5
+
+
+def numpy_testbed() -> None:
+    """Epsilon-greedy with sample averages and random ties, and the three curves of a Result."""
+    random = np.random.default_rng(1)
+    values = random.standard_normal((RUNS, ARMS))
+    best = values.argmax(axis=1)
+    estimates, counts = np.zeros((2, RUNS, ARMS))
+    runs = np.arange(RUNS)
+    curves = np.zeros((ROUNDS, 3))
+    for step in range(ROUNDS):
+        tied = estimates == estimates.max(axis=1, keepdims=True)
+        greedy = (tied * random.random((RUNS, ARMS))).argmax(axis=1)
+        actions = np.where(random.random(RUNS) < EPSILON, random.integers(ARMS, size=RUNS), greedy)
+        chosen = runs, actions
+        expected = values[chosen]
+        rewards = expected + random.standard_normal(RUNS)
+        counts[chosen] += 1
+        estimates[chosen] += (rewards - estimates[chosen]) / counts[chosen]
+        curves[step] = rewards.mean(), expected.mean(), (actions == best).mean()
+
+
+def testbed_row() -> Row:
+    ours, start_up, theirs = [], [], []
+    play = ["run", "--task", "testbed", "--algorithm", "ActionValue", "--param", f"eps={EPSILON}"]
+    with fresh_server() as server:
+        for seed in range(REPEATS):
+            with measure(server) as cost:
+                run(ARENA, *play, "--runs", RUNS, "--seed", seed, "--server", server.address)
+            ours.append(cost.cpu)
+            with measure(server) as cost:
+                run(ARENA, "tasks", "--server", server.address)
+            start_up.append(cost.cpu)
+            with measure() as cost:
+                numpy_testbed()
+            theirs.append(cost.cpu)
+    return Row(
+        f"{RUNS:,} runs of testbed: client and server CPU, start-up aside",
+        statistics.median(ours) - statistics.median(start_up),
+        "a vectorised NumPy loop",
+        statistics.median(theirs),
+        at_most=1,
+    )
+
+
+@dataclass
+class Start:
+    wall: float
+    cpu: float
+    peak_mib: float
+
+
+def peak_mib(server: Server) -> float:
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
+def start(*args: str | Path) -> Start:
+    began = time.perf_counter()
+    with fresh_server(*args) as server:
+        wall = time.perf_counter() - began
+        return Start(
+            wall, sum(psutil.Process(server.process.pid).cpu_times()[:2]), peak_mib(server)
+        )
+
+
+def write_table(directory: Path, rows: int) -> Path:
+    random = np.random.default_rng(1)
+    features = random.standard_normal((10_000, COLUMNS))
+    block = "".join(
+        ",".join(f"{value:.4f}" for value in row) + f",class {random.integers(4)}\n"
+        for row in features
+    )
+    with (directory / "table.csv").open("w") as table:
+        table.write(",".join(f"x{column}" for column in range(COLUMNS)) + ",label\n")
+        table.writelines([block] * (rows // len(features)))
+    task = directory / "table.toml"
+    task.write_text(
+        'name = "table"\nrounds = 10000\nphase = [{rewards = [1, 0, 0, 0]}]\n'
+        'data = {table = "table.csv", label_column = "label"}\n'
+    )
+    return task
+
+
+def table_rows(bare: Start) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        directory = Path(name)
+        small = start("--task", write_table(directory, ROWS // 10))
+        large = start("--task", write_table(directory, ROWS))
+        with measure() as numpy_cost:
+            np.loadtxt(
+                directory / "table.csv",
+                np.float32,
+                delimiter=",",
+                skiprows=1,
+                usecols=range(COLUMNS),
+            )
+    work = f"Loading {ROWS:,} rows of {COLUMNS} columns"
+    cpu, memory = large.cpu - bare.cpu, large.peak_mib - bare.peak_mib
+    yield Row(f"{work}: CPU", cpu, "a budget", 10, at_most=1)
+    yield Row(f"{work}: CPU", cpu, "numpy.loadtxt", numpy_cost.cpu)
+    yield Row(
+        f"{work}: CPU", cpu, "ten times a tenth of it", 10 * (small.cpu - bare.cpu), at_most=1.2
+    )
+    floats = ROWS * COLUMNS * 4 / MIB
+    yield Row(f"{work}: peak memory", memory, "its size as floats", floats, "MiB", at_most=1.25)
+    tenfold = 10 * (small.peak_mib - bare.peak_mib)
+    yield Row(f"{work}: peak memory", memory, "ten times a tenth of it", tenfold, "MiB", at_most=1)
+
+
+def rows() -> Iterator[Row]:
+    yield testbed_row()
+    bare = sorted((start() for _ in range(REPEATS)), key=lambda each: each.wall)[REPEATS // 2]
+    yield Row("Server start to ready", bare.wall * 1000, "a budget", 100, "ms", at_most=1)
+    with fresh_server() as server:
+        run(ARENA, "run", "--algorithm", "Rand", "--runs", 20, "--server", server.address)
+        yield Row(
+            "Server's peak memory over 20 MNIST runs",
+            peak_mib(server),
+            "a budget",
+            64,
+            "MiB",
+            at_most=1,
+        )
+    yield from table_rows(bare)
