@@ -48,7 +48,7 @@ def median_seconds(*jobs, repeats):
 
 
 def play_rows(client, stub):
-    for batch_size, repeats in (1, 3), (16, 15), (1024, 61):
+    for batch_size, repeats in (1, 5), (16, 21), (1024, 61):
         ours, bare = median_seconds(
             partial(client_run, client, batch_size),
             partial(bare_run, stub, batch_size),

@@ -13,6 +13,17 @@ from bandit_arena.connection import Connection
 from bandit_arena.errors import AbandonedError, ArenaError
 
 
+def _act(first_round: int, actions: list[int], probabilities: list[float]) -> proto.PlayRequest:
+    # Filling the request in place takes a third of the time of nested constructors.
+    request = proto.PlayRequest()
+    act = request.act
+    act.first_round = first_round
+    act.actions.extend(actions)
+    if probabilities:
+        act.probabilities.extend(probabilities)
+    return request
+
+
 class _Stream:
     """One Play call, as an exchange of requests for replies."""
 
@@ -53,10 +64,7 @@ class Session:
         return len(self._actions) // self._runs
 
     def act(self, actions: list[int], probabilities: list[float]) -> proto.Step:
-        act = proto.Act(
-            first_round=self.rounds_played + 1, actions=actions, probabilities=probabilities
-        )
-        step = self._exchange(proto.PlayRequest(act=act)).step
+        step = self._exchange(_act(self.rounds_played + 1, actions, probabilities)).step
         if probabilities:
             # Zeros stand for earlier Acts that had none.
             self._probabilities.extend(repeat(0, len(self._actions) - len(self._probabilities)))
@@ -113,12 +121,9 @@ class Session:
         while contexts.count and contexts.first_round <= self.rounds_played:
             begin = (contexts.first_round - 1) * self._runs
             batch = slice(begin, begin + contexts.count * self._runs)
-            act = proto.Act(
-                first_round=contexts.first_round,
-                actions=self._actions[batch],
-                probabilities=filter(None, self._probabilities[batch]),
-            )
-            contexts = stream.exchange(proto.PlayRequest(act=act)).step.contexts
+            probabilities = list(filter(None, self._probabilities[batch]))
+            request = _act(contexts.first_round, self._actions[batch].tolist(), probabilities)
+            contexts = stream.exchange(request).step.contexts
         if self._metrics:
             stream.exchange(proto.PlayRequest(report=proto.Report(metrics=self._metrics)))
         return stream
