@@ -27,7 +27,7 @@ using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 int CheckCall(int result) {
   if (result >= 0) return result;
-  throw std::system_error(errno, std::generic_category(), "cannot start arena-server");
+  throw std::system_error(errno, std::generic_category(), "cannot run arena-server");
 }
 
 File OpenDescriptor(int descriptor) { return {fdopen(CheckCall(descriptor), "r"), std::fclose}; }
@@ -84,7 +84,7 @@ PrivateServer::PrivateServer(const std::optional<std::filesystem::path>& task_fi
 std::string PrivateServer::LastWords() {
   constexpr std::size_t kMostLines = 10;
   Stop();
-  std::rewind(log_.get());
+  CheckCall(std::fseek(log_.get(), 0, SEEK_SET));
   std::vector<std::string> lines;
   for (std::string line; !(line = NextLine(log_.get())).empty();) lines.push_back(line);
   const std::span last = std::span(lines).last(std::min(lines.size(), kMostLines));

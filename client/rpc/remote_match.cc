@@ -25,9 +25,10 @@ bool CanResumeAfter(const Error& error) {
 
 }  // namespace
 
-RemoteMatch::RemoteMatch(const Connection& connection, const v1::Start& start)
-    : connection_(connection), start_(start) {
+RemoteMatch::RemoteMatch(const Connection& connection, v1::Start start)
+    : connection_(connection), start_(std::move(start)) {
   Persist([] {});
+  task_ = started_.task();
   actions_.reserve(std::size_t{task().num_rounds()} * start_.runs());
   probabilities_.reserve(actions_.capacity());
 }
@@ -87,7 +88,8 @@ std::uint32_t RemoteMatch::Start() {
   stream_ = connection_.OpenPlay();
   *request_.mutable_start() = start_;
   stream_->Exchange(request_, response_);
-  if (started_.has_task() && response_.started().task().fingerprint() != task().fingerprint()) {
+  if (!started_.match_id().empty() &&
+      response_.started().task().fingerprint() != task().fingerprint()) {
     throw Error(ErrorCode::kFailedPrecondition, "the task {:?} changed during the match",
                 start_.task());
   }

@@ -21,9 +21,9 @@ class MatchNeverSaved : public std::exception {};
 // thread-safe; the connection must outlive it.
 class RemoteMatch {
  public:
-  RemoteMatch(const Connection& connection, const v1::Start& start);
+  RemoteMatch(const Connection& connection, v1::Start start);
 
-  const v1::TaskSpec& task() const { return started_.task(); }
+  const v1::TaskSpec& task() const { return task_; }
   const v1::Contexts& first_contexts() const { return started_.contexts(); }
 
   // Plays the next batch, laid out [run][round].
@@ -44,6 +44,7 @@ class RemoteMatch {
   const Connection& connection_;
   v1::Start start_;
   v1::Started started_;
+  v1::TaskSpec task_;  // Agents may refer to it, so it stays put even if `started_` is replaced.
   std::unique_ptr<PlayStream> stream_;  // Null while disconnected.
   v1::PlayRequest request_;
   v1::PlayResponse response_;
