@@ -4,13 +4,9 @@ import json
 import re
 
 import pytest
+from support.docs import blocks, shell
 from support.languages import EXAMPLES, python
-from support.programs import ROOT, run
-
-
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text()
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+from support.programs import ROOT
 
 
 def replies(text):
@@ -21,8 +17,7 @@ def replies(text):
 
 def test_the_grpcurl_exchange_gets_the_printed_replies(address):
     [command], [printed] = blocks("protocol.md", "sh"), blocks("protocol.md", "json")
-    done = run("sh", "-c", command, env={"ARENA_SERVER": address})
-    assert replies(done.stdout) == replies(printed)
+    assert replies(shell(command, ROOT, ARENA_SERVER=address)) == replies(printed)
 
 
 @pytest.fixture(scope="module")
