@@ -1,6 +1,7 @@
 """The leaderboard with 100,000 stored runs in 1,000 entries, and with a tenth of that."""
 
 import http.client
+import itertools
 import multiprocessing
 import statistics
 import tempfile
@@ -48,34 +49,36 @@ def answer_ms(server, path, before=lambda: None, repeats=21):
     return 1000 * statistics.median(times)
 
 
-def poll(address, stop):
-    """Asks what PAGES pages would, each with its own connection and ETags."""
+def poll(address, ready, polling):
+    """Asks what PAGES pages would, each with its own connection and ETags, while `polling`."""
     pages = [(http.client.HTTPConnection(address), {}) for _ in range(PAGES)]
-    with closing(http.client.HTTPConnection(address)) as connection:
-        known = {path: fetch(connection, path) for path in POLLED}
     due = time.monotonic()
-    while True:
-        for connection, etags in pages:
-            for path in POLLED:
-                etags[path] = fetch(connection, path, etags.get(path, known[path]))
-            due += POLL_SECONDS / PAGES
-            if stop.wait(max(0, due - time.monotonic())):
-                return
+    for visit, (connection, etags) in enumerate(itertools.cycle(pages)):
+        if visit >= PAGES and not polling.is_set():
+            ready.set()
+            polling.wait()
+            due = time.monotonic()
+        for path in POLLED:
+            etags[path] = fetch(connection, path, etags.get(path, ""))
+        due += POLL_SECONDS / PAGES
+        time.sleep(max(0, due - time.monotonic()))
 
 
 @contextmanager
 def open_pages(server):
+    """Yields the event that makes them poll."""
     # Another process, so that polling never takes the player's interpreter lock.
     processes = multiprocessing.get_context("forkserver")
-    stop = processes.Event()
-    poller = processes.Process(target=poll, args=(server.http, stop))
+    ready, polling = processes.Event(), processes.Event()
+    poller = processes.Process(target=poll, args=(server.http, ready, polling))
     poller.start()
     try:
-        yield
+        assert ready.wait(60)
+        yield polling
+        assert poller.is_alive()
     finally:
-        stop.set()
+        poller.terminate()
         poller.join()
-    assert poller.exitcode == 0
 
 
 def play_seconds(client, rng):
@@ -92,10 +95,13 @@ def polling_row(server, client, rng):
     # They never act, so they count for nothing, but every page lists them.
     in_progress = [client.play("small", agent="thinking", ranked=True) for _ in range(20)]
     quiet, polled = [], []
-    for _ in range(4):
-        quiet += [play_seconds(client, rng) for _ in range(5)]
-        with open_pages(server):
-            polled += [play_seconds(client, rng) for _ in range(5)]
+    with open_pages(server) as polling:
+        # In turns, so that a drift in the machine's speed falls on both sides alike.
+        for _ in range(25):
+            quiet.append(play_seconds(client, rng))
+            polling.set()
+            polled.append(play_seconds(client, rng))
+            polling.clear()
     for match in in_progress:
         match.close()
     work = f"Play while {PAGES} pages poll a changing board of 1,000 entries"
