@@ -1,6 +1,7 @@
 #include "client/model/network.h"
 
 #include <ATen/CPUGeneratorImpl.h>
+#include <absl/strings/ascii.h>
 #include <fmt/ranges.h>
 #include <torch/nn/modules/activation.h>
 #include <torch/nn/modules/container/sequential.h>
@@ -163,8 +164,10 @@ class TunedModule : public TunedMlp {
 
 }  // namespace
 
-NetworkRegistration::NetworkRegistration(std::string name, NetworkFactory factory) {
-  Networks().emplace(std::move(name), std::move(factory));
+NetworkRegistration::NetworkRegistration(std::string_view name, NetworkFactory factory) {
+  if (!Networks().emplace(absl::AsciiStrToLower(name), std::move(factory)).second) {
+    throw InvalidArgument("two networks are named {:?}", name);
+  }
 }
 
 std::vector<std::string> NetworkNames() {

@@ -31,7 +31,7 @@ using NetworkFactory = std::function<torch::nn::Sequential(const NetworkShape&)>
 // A file in client/agents offers its network as `model=NAME` with one constant:
 //   const NetworkRegistration kMine("mine", MakeMine);
 struct NetworkRegistration {
-  NetworkRegistration(std::string name, NetworkFactory factory);
+  NetworkRegistration(std::string_view name, NetworkFactory factory);
 };
 
 // Sorted, with "mlp" among them.

@@ -170,6 +170,8 @@ TEST(Network, RefusesAnOutputOfTheWrongShape) {
               testing::ThrowsMessage<Error>(testing::HasSubstr("shape [16, 1]")));
 }
 
+TEST(Network, RefusesANameThatIsTaken) { EXPECT_THROW(NetworkRegistration("MLP", Mlp), Error); }
+
 TEST(Network, RefusesASizeThatCouldExhaustMemory) {
   EXPECT_THAT([] { Mlp({{100'000}, {8192}, 2}); },
               testing::ThrowsMessage<Error>(testing::HasSubstr("lower `hidden`")));
