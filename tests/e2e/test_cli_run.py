@@ -12,7 +12,7 @@ from support.tasks import small_task
 
 PNG = b"\x89PNG"
 # Each setting takes three matches, so the order of merging matters.
-SWEEP = ("run", "--algorithm", "ucb", "--param", "c=2,0.50", "--task", "small", "--runs", 2001)
+SWEEP = ("run", "--algorithm", "ucb", "--param", "c=2,0.50", "--task", "small", "--runs", 4001)
 
 
 def without_ids(results):
@@ -28,8 +28,8 @@ def test_a_seeded_sweep_is_the_same_for_any_jobs_and_shards(small_server, tmp_pa
     sweep = (*SWEEP, "--seed", 7, "--server", small_server.address, "--curves")
     whole = arena_json(*sweep, "--jobs", 1, "--out", tmp_path / "whole")
     assert [(r["params"]["c"], r["runs"], len(r["match_ids"])) for r in whole] == [
-        ("2", 2001, 3),
-        ("0.5", 2001, 3),
+        ("2", 4001, 3),
+        ("0.5", 4001, 3),
     ]
     assert without_ids(arena_json(*sweep, "--jobs", 6)) == without_ids(whole)
 
