@@ -27,9 +27,9 @@ def one_run(rounds: int) -> tuple[float, float]:
         )
         with fresh_server("--task", task) as server:
             options = (
-                f"--algorithm Adaptive --task long --runs 1 --seed 1 --server {server.address}"
+                f"run --algorithm Adaptive --task long --runs 1 --server {server.address}"
             )
-            agent = subprocess.Popen([ARENA, "run", *options.split()], stdout=subprocess.DEVNULL)
+            agent = subprocess.Popen([ARENA, *options.split()], stdout=subprocess.DEVNULL)
             _, agent.returncode, usage = os.wait4(agent.pid, 0)
     assert agent.returncode == 0
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
