@@ -17,8 +17,16 @@ constexpr Index kLastRefit = 6000;
 constexpr Index kMaxStoredValues = Index{1} << 25;  // Very wide contexts stop refitting sooner.
 constexpr Index kComponentSample = 2048;            // More contexts hardly move the components.
 constexpr Index kPointSize = 64;                    // The components that distances are taken in.
-constexpr int kLeastClusters = 4;  // Beyond this, as many as there are actions are expected.
+constexpr int kLeastClusters = 4;     // Beyond this, as many as there are actions are expected.
+constexpr Index kEmphasisFrom = 200;  // Groups found in fewer rounds are mostly chance.
 constexpr float kImageWhitening = 0.3F;
+
+// First guesses at how much of the rewards' variance each block explains. Alone, the constant takes
+// the graph's share.
+constexpr double kConstantShare = 0.03;
+constexpr double kGraphShare = 0.3;
+constexpr double kKernelShare = 0.08;
+constexpr double kLinearShare = 0.05;
 
 // The learner keeps a covariance for each action, so many actions must make do with few features.
 constexpr double kMaxCovarianceEntries = 2e6;
@@ -46,10 +54,11 @@ Sizes ChooseSizes(const FeatureOptions& options, Index num_contexts) {
 // From descriptors to principal components.
 class Projection {
  public:
-  Projection(const MatrixView& sample, bool is_image, Index count)
-      : standardizer_(is_image ? std::nullopt : std::optional<Standardizer>(sample)),
+  // Only a table has a standardizer.
+  Projection(std::optional<Standardizer> standardizer, const MatrixView& sample, Index count)
+      : standardizer_(std::move(standardizer)),
         components_(standardizer_ ? (*standardizer_)(sample) : Matrix(sample), count,
-                    is_image ? kImageWhitening : 0) {}
+                    standardizer_ ? 0 : kImageWhitening) {}
 
   Matrix operator()(const MatrixView& descriptors) const {
     if (standardizer_) return components_((*standardizer_)(descriptors));
@@ -113,13 +122,19 @@ bool Features::RefitIsDue() const {
   return next_refit_ && descriptors_.view().cols() >= *next_refit_;
 }
 
-FeatureSet Features::Refit() {
+FeatureSet Features::Refit(std::span<const Index> groups) {
   const auto descriptors = descriptors_.view();
   const Index count = descriptors.cols();
   const Sizes sizes = ChooseSizes(options_, count);
 
-  Projection project(descriptors.rightCols(std::min(count, kComponentSample)),
-                     histograms_.has_value(), std::max(kPointSize, sizes.linear));
+  std::optional<Standardizer> standardizer;
+  if (!histograms_) {
+    standardizer.emplace(descriptors);
+    if (std::ssize(groups) >= kEmphasisFrom) standardizer->Emphasize(descriptors, groups);
+  }
+  Projection project(std::move(standardizer),
+                     descriptors.rightCols(std::min(count, kComponentSample)),
+                     std::max(kPointSize, sizes.linear));
   const Matrix components = project(descriptors);
   const MatrixView points = Leading(components, kPointSize);
   GraphFeatures graph(points, sizes.graph, std::max(kLeastClusters, options_.num_actions));
@@ -128,11 +143,12 @@ FeatureSet Features::Refit() {
   const Matrix graph_values = graph.AtFitted(points);
   const Matrix kernel_values = kernel(points);
   const MatrixView linear_values = Leading(components, sizes.linear);
-  FeatureSet features{.values = Stack(graph_values, kernel_values, linear_values),
-                      .blocks = {{.size = 1, .share = 0.03},
-                                 {.size = graph_values.rows(), .share = 0.3},
-                                 {.size = kernel_values.rows(), .share = 0.08},
-                                 {.size = linear_values.rows(), .share = 0.05}}};
+  FeatureSet features{
+      .values = Stack(graph_values, kernel_values, linear_values),
+      .blocks = {{.size = 1, .share = components.rows() > 0 ? kConstantShare : kGraphShare},
+                 {.size = graph_values.rows(), .share = kGraphShare},
+                 {.size = kernel_values.rows(), .share = kKernelShare},
+                 {.size = linear_values.rows(), .share = kLinearShare}}};
   BlockScaler scale(features);
   features.values = scale(features.values);
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "client/adaptive/gradient_histograms.h"
@@ -35,8 +36,9 @@ class Features {
 
   bool RefitIsDue() const;
 
-  // Replaces the features, and returns the new ones of every context observed.
-  FeatureSet Refit();
+  // Replaces the features, and returns the new ones of every context observed. `groups`, unless
+  // empty, gives the action now thought best for each: it shows which columns of a table matter.
+  FeatureSet Refit(std::span<const Index> groups);
 
  private:
   FeatureOptions options_;

@@ -12,7 +12,7 @@ namespace {
 constexpr Index kMaxNeighbors = 8;
 constexpr Index kNodesPerFunction = 4;
 constexpr float kSharpness = 1.5F;  // How fast a link weakens beyond the nearest one.
-constexpr float kRoughnessExponent = 1.75;
+constexpr float kRoughnessExponent = 1.75F;
 constexpr float kLeastRoughness = 1e-3F;  // Eigenvalues are known no better than this.
 
 // An entry of a sparse matrix.

@@ -7,8 +7,8 @@
 namespace arena::adaptive {
 namespace {
 
-constexpr double kGuessWeight = 2;  // In observations.
-constexpr double kMeanDamping = 0.1;
+constexpr double kGuessWeight = 2;    // In observations.
+constexpr double kMeanDamping = 0.1;  // Holds the mean back while the data say little about it.
 
 }  // namespace
 

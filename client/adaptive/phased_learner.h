@@ -68,8 +68,8 @@ class PhasedLearner {
   Index forgotten_ = 0;  // Rounds before those above.
 
   std::deque<Phase> phases_{1};  // The latest few.
-  std::vector<Grouping>
-      groupings_;  // One for each of those but the last, each built on the one before.
+  // One for each of those phases but the last, each built on the one before.
+  std::vector<Grouping> groupings_;
   bool groupings_stale_ = false;
   std::optional<Learner> learner_;
   Index next_fit_ = 0;

@@ -101,6 +101,14 @@ void Policy::Learn(const Rounds& rounds) {
   }
 }
 
+std::vector<Index> Policy::Groups() const {
+  std::vector<Index> groups;
+  if (phases_.learner() == nullptr) return groups;
+  const MatrixXd means = phases_.learner()->Means(phases_.Latest(phases_.num_rounds()));
+  for (const auto values : means.colwise()) groups.push_back(ArgMax(values));
+  return groups;
+}
+
 void Policy::FindGroupCenters() {
   const Matrix features = phases_.Latest(kCenterRounds);
   const MatrixXd means = phases_.learner()->Means(features);

@@ -35,6 +35,9 @@ class Policy {
   void Choose(const MatrixView& features, std::span<std::uint32_t> actions);
   void Learn(const Rounds& rounds);
 
+  // The greedy action for each round so far, as it would be now; none before the first lesson.
+  std::vector<Index> Groups() const;
+
   int probes() const { return probes_; }
   int restarts() const { return restarts_; }
 

@@ -1,5 +1,6 @@
 #include "client/adaptive/principal_components.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "client/adaptive/subspace_iteration.h"
@@ -9,11 +10,12 @@ namespace {
 
 constexpr double kOutlier = 3;     // Beyond this many deviations, a value grows as its square root.
 constexpr double kFarthest = 1e4;  // Keeps squared distances finite, whatever comes later.
+constexpr float kLeastEmphasis = 1.5F;  // Kept by every column, as the groups may be wrong.
 
 }  // namespace
 
 Standardizer::Standardizer(const MatrixView& points)
-    : mean_(points.cast<double>().rowwise().mean()) {
+    : emphasis_(Vector::Ones(points.rows())), mean_(points.cast<double>().rowwise().mean()) {
   const VectorXd variance = (points.cast<double>().colwise() - mean_).cwiseAbs2().rowwise().mean();
   inverse_deviation_ = variance.unaryExpr([](double v) { return v > 0 ? 1 / std::sqrt(v) : 0; });
 }
@@ -23,7 +25,22 @@ Matrix Standardizer::operator()(const MatrixView& points) const {
       (inverse_deviation_.asDiagonal() * (points.cast<double>().colwise() - mean_))
           .cwiseMin(kFarthest)
           .cwiseMax(-kFarthest);
-  return (z / (1 + (z / kOutlier).square()).sqrt().sqrt()).cast<float>();
+  return (z / (1 + (z / kOutlier).square()).sqrt().sqrt()).cast<float>().colwise() *
+         emphasis_.array();
+}
+
+void Standardizer::Emphasize(const MatrixView& points, std::span<const Index> groups) {
+  const Matrix standard = (*this)(points);
+  const Vector mean = standard.rowwise().mean();
+  Matrix sums = Matrix::Zero(points.rows(), std::ranges::max(groups) + 1);
+  Vector counts = Vector::Zero(sums.cols());
+  for (Index i = 0; i < points.cols(); ++i) {
+    sums.col(groups[i]) += standard.col(i) - mean;
+    ++counts(groups[i]);
+  }
+  const Vector between = sums.cwiseAbs2() * counts.cwiseMax(1).cwiseInverse();
+  if ((counts.array() > 0).count() < 2 || between.sum() == 0) return;
+  emphasis_ = (between.array() / between.mean() + kLeastEmphasis).sqrt();
 }
 
 PrincipalComponents::PrincipalComponents(const MatrixView& points, Index count, float whitening)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "client/adaptive/matrix.h"
 
 namespace arena::adaptive {
@@ -12,7 +14,12 @@ class Standardizer {
   // A value that never varied in the fitted points becomes zero.
   Matrix operator()(const MatrixView& points) const;
 
+  // Stretches the columns whose means differ between the points' groups, so that distances depend
+  // on the few that matter and not on the many that may not.
+  void Emphasize(const MatrixView& points, std::span<const Index> groups);
+
  private:
+  Vector emphasis_;
   VectorXd mean_;
   VectorXd inverse_deviation_;
 };

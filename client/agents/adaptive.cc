@@ -49,7 +49,7 @@ class AdaptiveAgent : public Agent {
   void Act(const ContextBatch& contexts, std::span<std::uint32_t> actions,
            std::span<double> probabilities) override {
     const NumericScope scope;
-    if (features_.RefitIsDue()) policy_.SetFeatures(features_.Refit());
+    if (features_.RefitIsDue()) policy_.SetFeatures(features_.Refit(policy_.Groups()));
     adaptive::Matrix raw(reader_.num_features(), contexts.count);
     reader_.Read(contexts, {raw.data(), static_cast<std::size_t>(raw.size())});
     batch_ = features_.Observe(raw);  // 1

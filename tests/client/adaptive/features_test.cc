@@ -46,6 +46,17 @@ TEST(Standardizer, IgnoresUnitsAndSilencesConstantColumns) {
   EXPECT_EQ(standard.row(2).norm(), 0);
 }
 
+TEST(Standardizer, StretchesTheColumnThatTellsGroupsApart) {
+  const Matrix points = NormalMatrix(20, 400, 9);
+  std::vector<Index> groups(400);
+  for (Index i = 0; i < 400; ++i) groups[i] = points(3, i) > 0 ? 2 : 0;
+  Standardizer standardize(points);
+  standardize.Emphasize(points, groups);
+  const Matrix standard = standardize(points);
+  EXPECT_GT(standard.row(3).norm(), 3 * standard.row(4).norm());
+  EXPECT_GT(standard.row(4).norm(), 15);
+}
+
 TEST(PointSet, FindsWhatSortingAllDistancesFindsButNotTheQueryItself) {
   const Matrix points = NormalMatrix(5, 150, 4);
   const auto nearest = PointSet(points, 150).Nearest(points, 4);
@@ -124,7 +135,7 @@ TEST(Features, GiveAnOldContextTheSameValuesWhenItComesAgain) {
   Features features({.num_actions = 3});
   EXPECT_EQ(features.Observe(contexts).rows(), 0);
   ASSERT_TRUE(features.RefitIsDue());
-  const FeatureSet fitted = features.Refit();
+  const FeatureSet fitted = features.Refit({});
   EXPECT_FALSE(features.RefitIsDue());
   EXPECT_LT((features.Observe(contexts) - fitted.values).norm(), 1e-2);
 }
@@ -133,7 +144,7 @@ TEST(Features, AreOnlyTheConstantWhereContextsAreEmptyOrAllAlike) {
   for (const Index size : {0, 5}) {
     Features features({.num_actions = 3});
     features.Observe(Matrix::Constant(size, 32, 0.3F));
-    EXPECT_EQ(features.Refit().values, Matrix::Ones(1, 32));
+    EXPECT_EQ(features.Refit({}).values, Matrix::Ones(1, 32));
     EXPECT_EQ(features.Observe(Matrix::Zero(size, 2)), Matrix::Ones(1, 2));
   }
 }
@@ -144,7 +155,7 @@ TEST(Features, StopBeingRefittedInALongRun) {
   Index last_refit = 0;
   for (Index seen = 500; seen <= 20'000; seen += 500) {
     features.Observe(contexts);
-    if (features.RefitIsDue()) last_refit = features.Refit().values.cols();
+    if (features.RefitIsDue()) last_refit = features.Refit({}).values.cols();
   }
   EXPECT_GT(last_refit, 2000);
   EXPECT_LT(last_refit, 10'000);
