@@ -143,6 +143,7 @@ std::uint32_t Categories::Add(std::string_view cell) {
 
 void Categories::CheckText() const {
   std::vector<std::string_view> cells;
+  cells.reserve(spellings_.size());
   for (const auto& [text, spelling] : spellings_) cells.emplace_back(text);
   if (HoldsText(cells)) return;
   const auto& [word, spelling] = *std::ranges::min_element(spellings_, {}, [](const auto& entry) {

@@ -10,6 +10,16 @@
 namespace arena {
 namespace {
 
+constexpr std::size_t kPrefetchAhead = 4;
+
+// Only the first kibibyte: the CPU picks up a longer read by itself.
+void Prefetch(std::span<const std::byte> bytes) {
+  constexpr std::size_t kCacheLine = 64;
+  for (std::size_t at = 0; at < std::min<std::size_t>(bytes.size(), 1024); at += kCacheLine) {
+    __builtin_prefetch(&bytes[at]);
+  }
+}
+
 class LabelledEpisode final : public Episode {
  public:
   LabelledEpisode(const Dataset& data, std::span<const Phase> phases, std::uint32_t rounds,
@@ -21,8 +31,13 @@ class LabelledEpisode final : public Episode {
   void Show(std::uint32_t count, std::span<std::byte> contexts) override {
     const std::size_t width = data_.format.Bytes();
     auto out = contexts.begin();
-    for (const std::uint32_t example : order_.Peek(count)) {
-      out = std::copy_n(&data_.features[example * width], width, out);
+    const std::span<const std::uint32_t> examples = order_.Peek(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      // Examples come in random order, so the copy would otherwise wait for memory at each one.
+      if (i + kPrefetchAhead < count) {
+        Prefetch(std::span(data_.features).subspan(examples[i + kPrefetchAhead] * width, width));
+      }
+      out = std::copy_n(&data_.features[examples[i] * width], width, out);
     }
   }
 

@@ -83,6 +83,7 @@ class TableReader {
 
     const auto plan = [&](std::size_t position, std::size_t limit) {
       std::vector<std::string_view> cells;
+      cells.reserve(head_.rows.size());
       for (const auto& row : head_.rows) cells.emplace_back(row[position]);
       const std::string title = fmt::format("{:.60?}", head_.names[position]);
       columns_.push_back({position, title, !text[position] && !HoldsText(cells), text[position],
