@@ -68,6 +68,26 @@ LineSizes MeasureLines(const std::filesystem::path& path, char separator) {
   return most;
 }
 
+// DuckDB skips blank lines without counting them.
+std::size_t RowNumber(const std::filesystem::path& path, std::size_t record) {
+  std::size_t row = record;
+  std::ifstream file(path);
+  std::string line;
+  for (std::size_t seen = 0; seen < row && std::getline(file, line); ++seen) {
+    if (line.empty() || line == "\r") ++row;
+  }
+  return row;
+}
+
+std::size_t CountLinesWithText(const std::filesystem::path& path) {
+  std::size_t count = 0;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    if (std::ranges::any_of(line, absl::ascii_isgraph)) ++count;
+  }
+  return count;
+}
+
 // DuckDB keeps all that it has read of a file until it meets its limit on memory. This leaves room
 // for two chunks of 2,048 rows, and for the five vectors of 32 KiB that a column needs.
 std::string MemoryLimitQuery(LineSizes lines) {
@@ -115,6 +135,7 @@ struct CsvFile::State {
   bool ended = false;
   std::size_t width = 0;
   std::size_t record = 0;
+  std::size_t breaks_in_cells = 0;
   std::vector<std::string_view> row;
 
   bool FetchChunk() {
@@ -129,6 +150,8 @@ struct CsvFile::State {
   }
 
   void SplitRow(std::string_view rest) {
+    if (rest.find('\n') != std::string_view::npos)
+      breaks_in_cells += std::ranges::count(rest, '\n');
     row.clear();
     while (!rest.empty()) {
       const std::size_t size = rest.find(kCellEnd);
@@ -185,7 +208,7 @@ void CsvFile::Rewind(char separator) {
   }
   state.unread = {};
   state.ended = false;
-  state.record = 0;
+  state.record = state.breaks_in_cells = 0;
 }
 
 std::span<const std::string_view> CsvFile::NextRow() {
@@ -200,6 +223,11 @@ std::span<const std::string_view> CsvFile::NextRow() {
     if (!std::ranges::all_of(state.row, &std::string_view::empty)) return state.row;
   }
   if (const char* error = duckdb_result_error(&*state.rows)) throw Problem(ExplainCsvError(error));
+  // DuckDB drops, without a word, all that follows a quote that is still open at the end.
+  if (CountLinesWithText(path_) > state.record + state.breaks_in_cells) {
+    throw Problem(
+        fmt::format("row {} opens a quote that is never closed", RowNumber(path_, state.record)));
+  }
   return {};
 }
 
@@ -224,14 +252,8 @@ Error CsvFile::Problem(std::string_view message) const {
 
 Error CsvFile::Problem(std::size_t record, std::string_view column,
                        std::string_view message) const {
-  // DuckDB skips blank lines without counting them.
-  std::size_t row = record;
-  std::ifstream file(path_);
-  std::string line;
-  for (std::size_t seen = 0; seen < row && std::getline(file, line); ++seen) {
-    if (line.empty() || line == "\r") ++row;
-  }
-  return InvalidArgument("{}, row {}, column {}: {}", path_.string(), row, column, message);
+  return InvalidArgument("{}, row {}, column {}: {}", path_.string(), RowNumber(path_, record),
+                         column, message);
 }
 
 }  // namespace arena

@@ -175,6 +175,11 @@ TEST_F(TableTest, IgnoresColumnsOrReadsThemAsTextWhenTold) {
             (RewardByFeatures{{{1, 0}, 1}, {{0, 1}, 0}}));
 }
 
+TEST_F(TableTest, LosesNoRowsToAnOpenQuoteInAnIgnoredColumn) {
+  EXPECT_THAT(Refusal(TaskOn("x,kind,note\n1,a,\n2,b,\"so\n3,a,\n", "ignore_columns = ['note']")),
+              HasSubstr("row 3 opens a quote that is never closed"));
+}
+
 TEST_F(TableTest, SaysWhatIsWrongWithAWholeFile) {
   const std::vector<std::pair<std::string, std::string>> mistakes = {
       {"", "needs a header row"},
