@@ -8,14 +8,14 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bandit_arena import Client
+from support.languages import EXAMPLES
+from support.programs import arena_json, run
 from threadpoolctl import threadpool_limits
 
-from bandit_arena import Client
 from bench import batched_pytorch
 from bench.harness import SHARED, Row, fresh_server, measure
 from bench.suite import data
-from support.languages import EXAMPLES
-from support.programs import arena_json, run
 
 SWITCH = "mnist-switch"
 # LibTorch's switch, which the arena's kernels obey too.

@@ -2,10 +2,9 @@
 
 import numpy as np
 import pytest
+from bandit_arena import Client
 from mabwiser.mab import MAB, LearningPolicy
 from sklearn.datasets import load_digits
-
-from bandit_arena import Client
 from support.programs import arena_json
 from support.tasks import write_idx
 

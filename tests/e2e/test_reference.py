@@ -4,7 +4,6 @@ import math
 import statistics
 
 import pytest
-
 from support.programs import arena_json
 
 RUNS = 20
