@@ -9,6 +9,8 @@ namespace {
 
 constexpr double kBiasShare = 0.015;  // The variance of a cell's bias, over that of a shift.
 constexpr Index kCandidatesPerWidth = 3;
+// A larger residual counts as this, or a huge change would make every candidate equally certain.
+constexpr double kMaxDeviations = 8;
 constexpr double kMaxLogFactor = 300;  // Far beyond doubt, and far from overflow.
 
 double ChanceAboveZero(Normal x) { return std::erfc(-x.mean / std::sqrt(2 * x.variance)) / 2; }
@@ -39,8 +41,8 @@ Normal ChangeDetector::Evidence::Posterior(Normal shift) const {
   return {.mean = variance * (trust * score + shift.mean / shift.variance), .variance = variance};
 }
 
-double ChangeDetector::Kind::BayesFactor(const GroupEvidence& group) const {
-  return 1 + greedy_chance * (group.greedy_factor - 1) + others_chance * (group.others_factor - 1);
+double ChangeDetector::Kind::BayesFactor(GroupFactors group) const {
+  return 1 + greedy_chance * (group.greedy - 1) + others_chance * (group.others - 1);
 }
 
 ChangeDetector::ChangeDetector(int num_actions, double hazard)
@@ -68,34 +70,38 @@ void ChangeDetector::AddCandidate(Index round, Index count) {
   }
 }
 
-void ChangeDetector::Observe(const Clue& clue, Normal shift) {
+void ChangeDetector::Observe(Clue clue, Normal shift) {
+  const double limit = kMaxDeviations * std::sqrt(clue.variance);
+  clue.residual = std::clamp(clue.residual, -limit, limit);
   for (Candidate& candidate : candidates_) {
     GroupEvidence& group = candidate.groups[clue.cell.group];
-    Evidence& cell = group.cells[clue.cell.action];
-    cell.score += cell.visible * clue.residual / clue.variance;
-    cell.information += cell.visible * cell.visible / clue.variance;
-    cell.visible *= 1 - clue.absorbed;
-
-    const Normal posterior = cell.Posterior(shift);
-    cell.bayes_factor = BayesFactor(shift, posterior);
-    std::array<double, kKinds> before{};
-    for (std::size_t kind = 0; kind < kKinds; ++kind)
-      before[kind] = kinds_[kind].BayesFactor(group);
-
-    if (clue.cell.action == clue.cell.group) {
-      group.greedy_factor = cell.bayes_factor;
-    } else {
-      // That a worse action has become worse still is no reason to start again.
-      cell.bayes_factor *= ChanceAboveZero(posterior) / ChanceAboveZero(shift);
-      group.others_factor = 1;
-      for (const auto& [action, other] : group.cells) {
-        if (action == clue.cell.group) continue;
-        group.others_factor += (other.bayes_factor - 1) / (num_actions_ - 1);
-      }
-    }
+    const GroupFactors before = group.factors;
+    AddClue(group, clue, shift);
     for (std::size_t kind = 0; kind < kKinds; ++kind) {
-      candidate.log_bayes_factors[kind] += std::log(kinds_[kind].BayesFactor(group) / before[kind]);
+      candidate.log_bayes_factors[kind] +=
+          std::log(kinds_[kind].BayesFactor(group.factors) / kinds_[kind].BayesFactor(before));
     }
+  }
+}
+
+void ChangeDetector::AddClue(GroupEvidence& group, const Clue& clue, Normal shift) const {
+  Evidence& cell = group.cells[clue.cell.action];
+  cell.score += cell.visible * clue.residual / clue.variance;
+  cell.information += cell.visible * cell.visible / clue.variance;
+  cell.visible *= 1 - clue.absorbed;
+
+  const Normal posterior = cell.Posterior(shift);
+  cell.bayes_factor = BayesFactor(shift, posterior);
+  if (clue.cell.action == clue.cell.group) {
+    group.factors.greedy = cell.bayes_factor;
+    return;
+  }
+  // That a worse action has become worse still is no reason to start again.
+  cell.bayes_factor *= ChanceAboveZero(posterior) / ChanceAboveZero(shift);
+  group.factors.others = 1;
+  for (const auto& [action, other] : group.cells) {
+    if (action == clue.cell.group) continue;
+    group.factors.others += (other.bayes_factor - 1) / (num_actions_ - 1);
   }
 }
 
@@ -129,8 +135,8 @@ VectorXd ChangeDetector::ExpectedGains(Index group, const std::vector<Normal>& s
     // group's own evidence.
     double odds = 0;
     for (std::size_t kind = 0; kind < kKinds; ++kind) {
-      odds +=
-          OddsOf(candidate, kind) * kinds_[kind].others_chance / kinds_[kind].BayesFactor(evidence);
+      odds += OddsOf(candidate, kind) * kinds_[kind].others_chance /
+              kinds_[kind].BayesFactor(evidence.factors);
     }
     gains += odds * unplayed;
     for (const auto& [action, cell] : evidence.cells) {

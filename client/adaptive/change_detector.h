@@ -38,7 +38,7 @@ class ChangeDetector {
   void AddCandidate(Index round, Index count);
 
   // `shift` is what a change would add to the cell's reward. Its variance must be positive.
-  void Observe(const Clue& clue, Normal shift);
+  void Observe(Clue clue, Normal shift);
 
   // The odds of a change at any of the candidates, against none.
   double Odds() const;
@@ -61,11 +61,14 @@ class ChangeDetector {
 
     Normal Posterior(Normal shift) const;
   };
+  // The Bayes factors for a shift in a group's greedy cell, and in any one of its others.
+  struct GroupFactors {
+    double greedy = 1;
+    double others = 1;
+  };
   struct GroupEvidence {
     std::map<Index, Evidence> cells;  // Those played, by action.
-    // The Bayes factors for a shift in the greedy cell, and in any one of the others.
-    double greedy_factor = 1;
-    double others_factor = 1;
+    GroupFactors factors;
   };
   // A kind of change: its share of all changes, and in each group the chance that it shifts the
   // greedy cell, or one of the others.
@@ -74,7 +77,7 @@ class ChangeDetector {
     double greedy_chance = 0;
     double others_chance = 0;
 
-    double BayesFactor(const GroupEvidence& group) const;
+    double BayesFactor(GroupFactors group) const;
   };
   static constexpr std::size_t kKinds = 3;
   struct Candidate {
@@ -85,6 +88,7 @@ class ChangeDetector {
     std::array<double, kKinds> log_bayes_factors{};
   };
 
+  void AddClue(GroupEvidence& group, const Clue& clue, Normal shift) const;
   double OddsOf(const Candidate& candidate, std::size_t kind) const;
   double OddsOf(const Candidate& candidate) const;
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr Index kFirstRefit = 16;
 constexpr Index kDoublingFrom = 1024;  // Until then, refits come whenever the count grows by half.
-constexpr Index kLastRefit = 6000;
+constexpr Index kNoRefitAfter = 6000;
 constexpr Index kMaxStoredValues = Index{1} << 25;  // Very wide contexts stop refitting sooner.
 constexpr Index kComponentSample = 2048;            // More contexts hardly move the components.
 constexpr Index kPointSize = 64;                    // The components that distances are taken in.
@@ -28,6 +28,12 @@ constexpr double kGraphShare = 0.3;
 constexpr double kKernelShare = 0.08;
 constexpr double kLinearShare = 0.05;
 
+// Numbers of features.
+constexpr int kGraphPerAction = 10;
+constexpr int kLeastGraph = 40;
+constexpr int kImageKernel = 64;
+constexpr int kLargestBlock = 96;
+
 // The learner keeps a covariance for each action, so many actions must make do with few features.
 constexpr double kMaxCovarianceEntries = 2e6;
 
@@ -39,10 +45,12 @@ struct Sizes {
 };
 
 Sizes ChooseSizes(const FeatureOptions& options, Index num_contexts) {
-  const double graph = options.graph ? std::clamp(10 * options.num_actions, 40, 96) : 0;
-  const double kernel = options.kernel ? (options.image ? 64 : 96) : 0;
+  const double graph =
+      options.graph ? std::clamp(kGraphPerAction * options.num_actions, kLeastGraph, kLargestBlock)
+                    : 0;
+  const double kernel = options.kernel ? (options.image ? kImageKernel : kLargestBlock) : 0;
   // On images, the kernel's features do all that linear ones would.
-  const double linear = options.image && options.kernel ? 0 : 96;
+  const double linear = options.image && options.kernel ? 0 : kLargestBlock;
   const double affordable = std::min(std::sqrt(kMaxCovarianceEntries / options.num_actions),
                                      static_cast<double>(num_contexts));
   const double cut = std::min(1.0, affordable / (graph + kernel + linear));
@@ -159,7 +167,7 @@ FeatureSet Features::Refit(std::span<const Index> groups) {
     return scale(Stack(graph(points), kernel(points), Leading(components, sizes.linear)));
   };
   next_refit_ = count < kDoublingFrom ? count + count / 2 : 2 * count;
-  if (*next_refit_ > kLastRefit || descriptors.rows() * *next_refit_ > kMaxStoredValues) {
+  if (*next_refit_ > kNoRefitAfter || descriptors.rows() * *next_refit_ > kMaxStoredValues) {
     next_refit_.reset();
     descriptors_ = {};
   }

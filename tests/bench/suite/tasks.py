@@ -1,4 +1,4 @@
-"""The suite's tasks. Adaptive's constants were chosen on the data of TUNING, never of HELD_OUT."""
+"""The suite's tasks. Adaptive's constants were chosen on tasks like TUNING, never on HELD_OUT."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

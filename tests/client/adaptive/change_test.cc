@@ -50,6 +50,15 @@ TEST(ChangeDetector, FindsAChangeAndItsTime) {
   EXPECT_LT(Watch({.group = 0, .action = 0}, 0).Odds(), 2);
 }
 
+TEST(ChangeDetector, DatesAHugeChangeToItsOwnBatch) {
+  ChangeDetector detector(3, 1e-3);
+  for (Index round = 0; round < 808; ++round) {
+    if (round % 8 == 0) detector.AddCandidate(round, 8);
+    detector.Observe({.residual = round < 800 ? 0 : -1e9, .variance = 1}, kShift);
+  }
+  EXPECT_EQ(detector.ChangeRound(), 800);
+}
+
 TEST(ChangeDetector, CaresWhenAWorseActionRisesButNotWhenItFalls) {
   EXPECT_GT(Watch({.group = 0, .action = 1}, 1).Odds(), 1e4);
   EXPECT_LT(Watch({.group = 0, .action = 1}, -1).Odds(), 2);
