@@ -1,57 +1,22 @@
-import itertools
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-import grpc
 import numpy as np
 import pytest
-from bandit_arena import AbandonedError, ArenaError, Client, proto
+from bandit_arena import AbandonedError, ArenaError, Client
 from bandit_arena.connection import is_loopback
-from bandit_arena.proto import arena_pb2_grpc
 from support.programs import wait_until
+from support.relay import relay
 from support.tasks import small_task
 
 
-class LossyRelay(arena_pb2_grpc.ArenaServiceServicer):
-    """Passes Play on to a real server, and cuts the stream in place of the chosen replies."""
-
-    def __init__(self, channel, lost, on_loss):
-        self.stub = proto.ArenaServiceStub(channel)
-        self.lost, self.on_loss = set(lost), on_loss
-        self.numbers = itertools.count()
-
-    def Play(self, requests, context):
-        replies = self.stub.Play(requests, wait_for_ready=True)
-        try:
-            for reply in replies:
-                if (number := next(self.numbers)) in self.lost:
-                    self.lost.remove(number)
-                    self.on_loss()
-                    break
-                yield reply
-        except grpc.RpcError as error:
-            context.abort(error.code(), error.details())
-        replies.cancel()
-        context.abort(grpc.StatusCode.UNAVAILABLE, "cut")
-
-
 @contextmanager
-def losing(server, lost, on_loss=lambda: None):
-    """A client that never gets the replies with these numbers."""
-    options = [("grpc.enable_http_proxy", 0), ("grpc.initial_reconnect_backoff_ms", 100)]
-    with grpc.insecure_channel(server.address, options) as channel:
-        relay, front = LossyRelay(channel, lost, on_loss), grpc.server(ThreadPoolExecutor(4))
-        arena_pb2_grpc.add_ArenaServiceServicer_to_server(relay, front)
-        port = front.add_insecure_port("127.0.0.1:0")
-        front.start()
-        try:
-            with Client(f"127.0.0.1:{port}", reconnect_timeout=30) as client:
-                yield client
-        finally:
-            front.stop(0).wait()
-    assert not relay.lost
+def losing(*faults):
+    """A client behind a `relay`."""
+    with relay(*faults) as address, Client(address, reconnect_timeout=30) as client:
+        yield client
 
 
 @pytest.fixture
@@ -79,7 +44,7 @@ def transcript(client, before_act=lambda match: None, **settings):
     return match, [*seen, match.result.scores]
 
 
-@pytest.mark.parametrize("lost", [[0], [1], [3], [5], [2, 3, 5]], ids=str)
+@pytest.mark.parametrize("lost", [["start"], [1], [19], [37], [10, "resume", 10]], ids=str)
 def test_lost_replies_go_unnoticed(shared_server, client, lost):
     with losing(shared_server, lost) as unlucky:
         assert transcript(unlucky, seed=3)[1] == transcript(client, seed=3)[1]
@@ -103,7 +68,7 @@ def test_a_restart_goes_unnoticed(start_server, tmp_path, how):
 
 def test_a_crash_that_loses_the_last_reply_counts_the_match_once(start_server, tmp_path):
     server = start_server("--task", small_task(tmp_path))
-    with losing(server, [5], lambda: crash(server)) as unlucky:
+    with losing(server, [37], lambda _: crash(server)) as unlucky:
         match, seen = transcript(unlucky, ranked=True)
     with Client(server.address) as client:
         assert [row["runs"] for row in client.leaderboard("small")] == [2]
@@ -177,6 +142,15 @@ def test_a_token_travels_in_clear_text_off_loopback_only_when_allowed(start_serv
         Client()
     monkeypatch.setenv("ARENA_CLEARTEXT_TOKEN", "1")
     assert Client().play(agent="a").id
+
+
+def test_a_misspelt_switch_never_turns_tls_off(shared_server, monkeypatch):
+    monkeypatch.setenv("ARENA_TLS", "true")
+    with pytest.raises(ArenaError, match=r"(?i)handshake"):
+        Client(shared_server.address, connect_timeout=0).tasks()
+    monkeypatch.setenv("ARENA_TLS", "on")
+    with pytest.raises(ValueError, match="ARENA_TLS must be 1 or 0"):
+        Client(shared_server.address)
 
 
 def test_tokens_work_over_tls_and_guard_exports(start_server, tmp_path, certificate, monkeypatch):

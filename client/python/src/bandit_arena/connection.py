@@ -32,6 +32,9 @@ _CHANNEL_OPTIONS = {
     # A new client must not inherit another one's backoff.
     "grpc.use_local_subchannel_pool": 1,
 }
+# The spellings that `arena` takes.
+_ON = {"1", "true", "t", "yes", "y"}
+_OFF = {"", "0", "false", "f", "no", "n"}
 # The transport reports a cut as any of the first three; the last ends a stream that sat idle.
 _TRANSIENT = {
     grpc.StatusCode.UNAVAILABLE,
@@ -116,4 +119,9 @@ class Connection:
 
 
 def _switch(value: bool | None, variable: str) -> bool:
-    return os.environ.get(variable) == "1" if value is None else value
+    if value is not None:
+        return value
+    text = os.environ.get(variable, "").strip()
+    if text.lower() not in _ON | _OFF:
+        raise ValueError(f"{variable} must be 1 or 0, not {text!r}")
+    return text.lower() in _ON
