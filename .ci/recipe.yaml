@@ -38,7 +38,7 @@ requirements:
     - fmt
     - indicators
     - libabseil
-    - libblas
+    - libblas * *openblas
     - libboost-headers
     - libduckdb-devel
     - libgrpc
@@ -58,6 +58,8 @@ requirements:
   run:
     # The agents use no GPU, and the other builds are gigabytes.
     - libtorch * cpu_generic*
+    # Linking records the name of the BLAS that was found.
+    - libopenblas
   ignore_run_exports:
     from_package:
       - eigen

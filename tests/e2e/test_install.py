@@ -54,7 +54,7 @@ def test_a_project_of_ones_own_finds_the_library_and_its_agent_learns(prefix, se
         ARENA_SERVER=server.address,
     )
     # Random play has a regret of 1.54 on the testbed.
-    assert 0 < float(re.search(r"^regret (.*)", output, re.MULTILINE)[1]) < 0.7
+    assert 0 < float(re.search(r"^regret (.*)", output, re.MULTILINE)[1]) < 0.4
 
 
 def test_the_server_alone_needs_none_of_the_clients_libraries(tmp_path):
