@@ -14,6 +14,10 @@
 #include "server/http/http_server.h"
 #include "server/rpc/rpc_server.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace arena {
 namespace {
 
@@ -24,6 +28,13 @@ sigset_t BlockStopSignals() {
   for (const int signal : {SIGINT, SIGTERM}) sigaddset(&signals, signal);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return signals;
+}
+
+// Otherwise each worker gets a heap of its own, and keeps the most memory that it ever needed.
+void ShareHeapsBetweenThreads() {
+#ifdef __GLIBC__
+  mallopt(M_ARENA_MAX, 2);
+#endif
 }
 
 // Each connection takes a descriptor, and the usual soft limit is 1,024.
@@ -65,6 +76,7 @@ std::string WithPort(std::string_view address, int port) {
 
 void Serve(const ServeOptions& options) {
   KeepFreedMemory();
+  ShareHeapsBetweenThreads();
   RaiseFileLimit();
   // These become errors of the write that caused them.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);

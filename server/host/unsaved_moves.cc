@@ -16,8 +16,9 @@ MoveChunk UnsavedMoves::Chunk(const Match& match) const {
 }
 
 void UnsavedMoves::MarkSaved(const MoveChunk& chunk) {
-  probabilities_.erase(probabilities_.begin(),
-                       probabilities_.begin() + std::ssize(chunk.moves.actions));
+  // A new vector gives the room back, where erasing would keep it.
+  probabilities_ =
+      std::vector(probabilities_.begin() + std::ssize(chunk.moves.actions), probabilities_.end());
   saved_at_ = std::chrono::steady_clock::now();
 }
 
