@@ -4,9 +4,12 @@
 #include <cstdio>
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <string>
 
+#include "common/log.h"
 #include "common/program.h"
+#include "common/whole_number.h"
 #include "server/cli/admin.h"
 #include "server/cli/serve.h"
 #include "server/store/entries.h"
@@ -21,6 +24,8 @@ constexpr const char* kExamples = R"(Examples:
   arena-server --listen 0.0.0.0:50051 --http 0.0.0.0:8443 --tls-cert cert.pem --tls-key key.pem
   arena-server token add alice
   arena-server entry export > grades.csv)";
+
+constexpr std::uint64_t kLargestNumber = std::numeric_limits<std::uint32_t>::max();
 
 struct Arguments {
   ServeOptions serve;
@@ -64,9 +69,10 @@ void AddServeOptions(CLI::App& app, Arguments& args) {
   app.add_option("--access", args.access, "Who may play; default: open on loopback, else token")
       ->transform(CLI::IsMember({"open", "token"}, CLI::ignore_case));
   app.add_option("--grace", args.grace_seconds, "Seconds for which a match waits to be resumed")
+      ->transform(WholeNumber(0, kLargestNumber))
       ->capture_default_str();
   app.add_option("--idle", args.idle_seconds, "Seconds for which a stream may stay silent")
-      ->check(CLI::PositiveNumber.description(""))
+      ->transform(WholeNumber(1, kLargestNumber))
       ->capture_default_str();
   auto* cert =
       app.add_option("--tls-cert", serve.tls_cert, "A PEM certificate chain, for both ports");
@@ -82,9 +88,15 @@ void AddAdminCommands(CLI::App& app, Arguments& args) {
   const auto command = [&](CLI::App* parent, const std::string& name, const char* help,
                            const std::function<void(Database&)>& run) {
     return parent->add_subcommand(name, help)->callback([&args, name, run] {
-      // Tokens may be issued before the server's first start. Elsewhere it would be a typo.
-      if (name != "add" && !std::filesystem::exists(args.database)) {
-        throw InvalidArgument("there is no database {}; name it with --db", args.database);
+      if (args.temporary_database) {
+        throw InvalidArgument("{} needs a database file; leave out --temporary-db", name);
+      }
+      if (!std::filesystem::exists(args.database)) {
+        // Tokens may be issued before the server's first start. Elsewhere it would be a typo.
+        if (name != "add") {
+          throw InvalidArgument("there is no database {}; name it with --db", args.database);
+        }
+        log::Warning("creating the database {}; the token works only there", args.database);
       }
       Database database(args.database, Database::Role::kAdmin);
       run(database);
@@ -111,6 +123,7 @@ void AddAdminCommands(CLI::App& app, Arguments& args) {
             hide ? "Take an entry off the leaderboard" : "Put a hidden entry back",
             [&args, hide](Database& db) { SetEntryHidden(db, args.entry_id, hide); })
         ->add_option("ID", args.entry_id)
+        ->transform(WholeNumber(1, kLargestNumber))
         ->required();
   }
 
@@ -151,7 +164,11 @@ int Main(int argc, char** argv) {
   AddAdminCommands(app, args);
   app.footer(kExamples);
   app.get_formatter()->enable_footer_formatting(false);
-  CLI11_PARSE(app, argc, argv);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
   if (app.get_subcommands().empty()) Serve(ResolveServeOptions(args));
   if (std::fflush(stdout) != 0) throw Error(ErrorCode::kInternal, "cannot write the output");
   return 0;

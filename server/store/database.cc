@@ -127,6 +127,9 @@ void Database::CheckWritable() {
 }
 
 void Database::CopyTo(const std::filesystem::path& path) {
+  if (std::filesystem::exists(path)) {
+    throw InvalidArgument("{} exists, and a backup never overwrites a file", path.string());
+  }
   const File copy(path, O_EXCL);
   try {
     Use([&](SQLite::Database& sql) {

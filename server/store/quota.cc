@@ -1,5 +1,6 @@
 #include "server/store/quota.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/chrono.h>
 
 #include <algorithm>
@@ -15,7 +16,7 @@ constexpr std::chrono::hours kQuotaWindow{24};
 struct QuotaUse {
   Timestamp started_at;
   std::int64_t runs;
-  bool same_setting;
+  std::string setting;
 };
 
 // The owner's other matches that use quota, oldest first. One that has not acted holds its runs
@@ -23,8 +24,7 @@ struct QuotaUse {
 std::vector<QuotaUse> OtherUses(SQLite::Database& sql, const MatchRecord& record, Timestamp since,
                                 bool looking_counts) {
   auto row = Query(sql,
-                   "SELECT started_at, runs,"
-                   " setting = (SELECT setting FROM matches WHERE number = ?1) FROM matches"
+                   "SELECT started_at, runs, setting FROM matches"
                    " WHERE ranked AND task = ?2 AND owner = ?3 AND started_at > ?4"
                    " AND number != ?1 AND state != 'void'"
                    " AND (rounds_played > 0 OR ?5 OR (state = 'open' AND waiting_since IS NULL))"
@@ -32,7 +32,7 @@ std::vector<QuotaUse> OtherUses(SQLite::Database& sql, const MatchRecord& record
                    record.number, record.fingerprint, record.owner, since, looking_counts);
   std::vector<QuotaUse> uses;
   while (row.executeStep()) {
-    uses.push_back({TimeIn(row.getColumn(0)), row.getColumn(1), row.getColumn(2).getInt() != 0});
+    uses.push_back({TimeIn(row.getColumn(0)), row.getColumn(1), row.getColumn(2)});
   }
   return uses;
 }
@@ -72,11 +72,14 @@ std::int64_t DailyRunsLeft(SQLite::Database& sql, const MatchRecord& record,
 std::int64_t ExamRunsLeft(SQLite::Database& sql, const MatchRecord& record,
                           const v1::TaskSpec& task) {
   const auto uses = OtherUses(sql, record, Timestamp(), false);
-  if (!std::ranges::all_of(uses, &QuotaUse::same_setting)) {
+  auto row = Query(sql, "SELECT setting FROM matches WHERE number = ?", record.number);
+  row.executeStep();
+  // This check has admitted only matches of one setting.
+  if (!uses.empty() && uses.front().setting != row.getColumn(0).getString()) {
     throw Error(ErrorCode::kFailedPrecondition,
-                "{} is an exam (final_runs): each owner has one entry, and yours has another "
-                "agent name or other params",
-                task.name());
+                "{} is an exam (final_runs): each owner has one entry, and yours is {}; "
+                "play on with that agent name and those params",
+                task.name(), absl::StrReplaceAll(uses.front().setting, {{"\n", " "}, {"\t", "="}}));
   }
   const std::int64_t free = RunsFree(task.final_runs(), uses);
   if (free < record.start.runs()) {

@@ -44,19 +44,19 @@ def throughput_row(server):
     return Row(work, nanoseconds, "2 million a second", 500, "ns", 1)
 
 
-def match_cost(task_file, runs, batch):
+def match_cost(task_file, runs, waves):
     """The server's CPU seconds for a match, and the MiB that it then has resident at most."""
     with fresh_server("--task", task_file) as server:
-        before, waves = server_cpu(server), 4
-        load = play(server.address, task_file.stem, runs=runs, batch=batch, waves=waves)
+        before = server_cpu(server)
+        load = play(server.address, task_file.stem, runs=runs, waves=waves)
         assert load["results"] == waves
         return (server_cpu(server) - before) / waves, peak_memory(server) / 2**20
 
 
 def growth_rows(directory):
-    usual = match_cost(long_mnist(directory, 10_000), runs=16, batch=16)
+    usual = match_cost(long_mnist(directory, 10_000), runs=16, waves=20)
     for what, rounds, runs in ("rounds", 100_000, 16), ("runs", 10_000, 160):
-        cpu, memory = match_cost(long_mnist(directory, rounds), runs, batch=16)
+        cpu, memory = match_cost(long_mnist(directory, rounds), runs, waves=3)
         beside = "16 runs of 10,000 rounds"
         yield Row(f"Ten times the {what}, server CPU", cpu, beside, usual[0], "s", 10)
         yield Row(f"Ten times the {what}, server memory", memory, beside, usual[1], "MiB", 10)

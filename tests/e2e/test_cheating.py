@@ -176,7 +176,7 @@ def test_an_exam_cannot_be_taken_again_under_a_new_name(link, owner):
     link.start("exam", "a false start").close()
     quitter = link.start("exam", "first", params={"eps": "1"}).play(worst, until=10).close()
     for agent, params in ("second", {"eps": "1"}), ("first", {"eps": "0"}), ("first", {}):
-        with refused(Status.FAILED_PRECONDITION, "each owner has one entry"):
+        with refused(Status.FAILED_PRECONDITION, "one entry, and yours is first eps=1"):
             link.start("exam", agent, params=params)
     with refused(Status.RESOURCE_EXHAUSTED, "3 left"):
         link.start("exam", "first", params={"eps": "1"}, runs=4)

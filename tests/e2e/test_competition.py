@@ -143,14 +143,15 @@ def test_a_key_that_does_not_fit_the_certificate_stops_the_start(certificate):
     [
         (("token", "add", "a\nb"), "control characters"),
         (("token", "revoke", "bob"), '"bob" has no token'),
-        (("entry", "hide", "7"), "no entry 7"),
+        (("entry", "hide", "010"), "no entry 10"),
         (("match", "void", "abc"), 'no match "abc"'),
         (("entry", "export", "--db", "typo.db"), "no database typo.db"),
-        (("backup", "arena.db"), "File exists"),
+        (("backup", "arena.db"), "never overwrites"),
+        (("--temporary-db", "token", "add", "bob"), "leave out --temporary-db"),
     ],
 )
 def test_a_mistaken_command_names_the_cause(tmp_path, command, cause):
-    run(ARENA_SERVER, "token", "add", "ann", cwd=tmp_path)
+    assert "creating" in run(ARENA_SERVER, "token", "add", "ann", cwd=tmp_path).stderr
     done = run(ARENA_SERVER, *command, cwd=tmp_path, check=False)
     assert (done.returncode, done.stdout) == (1, "")
     assert cause in done.stderr
