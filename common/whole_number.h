@@ -9,7 +9,7 @@
 
 namespace arena {
 
-// For an option's `transform`. It reads decimal only, where CLI11 would take 010 for 8.
+// For an option's `transform`. CLI11 alone would read 010 as octal, and let -1 wrap round.
 inline CLI::Validator WholeNumber(std::uint64_t min, std::uint64_t max) {
   const auto check = [=](std::string& text) {
     std::uint64_t value = 0;

@@ -1,7 +1,6 @@
 // The `arena` program: its flags and its help.
 
 #include <absl/log/globals.h>
-#include <absl/strings/numbers.h>
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
@@ -13,6 +12,7 @@
 #include "client/agents/registry.h"
 #include "client/cli/commands.h"
 #include "common/program.h"
+#include "common/whole_number.h"
 
 namespace arena {
 namespace {
@@ -35,19 +35,6 @@ std::string HelpFooter(std::string_view examples) {
     text += fmt::format("  {:<14}{}\n", agent.name, agent.summary);
   }
   return fmt::format("{}\n{}", text, examples);
-}
-
-// CLI11 alone would read 010 as octal, and let -1 wrap round.
-CLI::Validator WholeNumber(std::uint64_t min, std::uint64_t max) {
-  const auto check = [=](std::string& text) {
-    std::uint64_t value = 0;
-    if (!absl::SimpleAtoi(text, &value) || value < min || value > max) {
-      return fmt::format("expected a whole number from {} to {}, not {:?}", min, max, text);
-    }
-    text = fmt::to_string(value);
-    return std::string();
-  };
-  return {check, ""};
 }
 
 void AddServerFlags(CLI::App& command, Arguments& arguments) {

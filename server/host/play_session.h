@@ -14,7 +14,7 @@ class PlaySession {
 
   // May wait for the disk.
   void Answer(const v1::PlayRequest& request, v1::PlayResponse& response);
-  // The same, if that needs no waiting. Otherwise returns false, having done nothing.
+  // Call it as each request arrives. Returns false if the answer must wait; Answer then gives it.
   bool TryAnswer(const v1::PlayRequest& request, v1::PlayResponse& response);
 
   // Leaves the match to be resumed. May wait for the disk, and does not throw.

@@ -5,23 +5,20 @@ import os
 import re
 import subprocess
 
-from support.programs import BUILD, ROOT, run
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+from support import docs
+from support.programs import BUILD, ROOT
 
 
 def test_the_hosting_page_runs_a_competition(tmp_path):
-    (tmp_path / "exam.toml").write_text(blocks("hosting.md", "toml")[0])
+    (tmp_path / "exam.toml").write_text(docs.blocks("hosting.md", "toml")[0])
     rows = "".join(f"{row % 3 + row / 100},{'abc'[row % 3]}\n" for row in range(30))
     (tmp_path / "private.csv").write_text(f"size,label\n{rows}")
     env = {"PATH": f"{BUILD / 'bin'}:{os.environ['PATH']}", "HOST": "localhost"}
 
     def shell(script):
-        return run("bash", "-euo", "pipefail", "-c", script, env=env, cwd=tmp_path).stdout
+        return docs.shell(script, tmp_path, HOST=env["HOST"])
 
-    tokens, certificate, serve, play, hide, void, grade, backup = blocks("hosting.md", "sh")
+    tokens, certificate, serve, play, hide, void, grade, backup = docs.blocks("hosting.md", "sh")
     assert "bob" in shell(tokens + certificate)
     command = ["bash", "-c", "exec " + re.sub(r"0\.0\.0\.0:\d+", "127.0.0.1:0", serve)]
     options = {"env": os.environ | env, "cwd": tmp_path, "stdout": subprocess.PIPE, "text": True}
