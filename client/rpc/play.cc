@@ -108,7 +108,7 @@ v1::Result PlayMatch(const Connection& connection, const AgentSetting& setting, 
   while (true) {
     try {
       const double cpu_before = ThreadCpuSeconds();
-      RemoteMatch match(connection, StartMessage(setting, runs));
+      RemoteMatch match(connection, StartMessage(setting, runs), setting.task.fingerprint());
       const Agents agents = MakeAgents(setting, runs, match.task());
       v1::Result result = PlayRounds(match, agents, on_rounds);
       ReportMetrics(match, agents, ThreadCpuSeconds() - cpu_before);

@@ -25,8 +25,8 @@ bool CanResumeAfter(const Error& error) {
 
 }  // namespace
 
-RemoteMatch::RemoteMatch(const Connection& connection, v1::Start start)
-    : connection_(connection), start_(std::move(start)) {
+RemoteMatch::RemoteMatch(const Connection& connection, v1::Start start, std::string fingerprint)
+    : connection_(connection), start_(std::move(start)), fingerprint_(std::move(fingerprint)) {
   Persist([] {});
   task_ = started_.task();
   actions_.reserve(std::size_t{task().num_rounds()} * start_.runs());
@@ -88,9 +88,10 @@ std::uint32_t RemoteMatch::Start() {
   stream_ = connection_.OpenPlay();
   *request_.mutable_start() = start_;
   stream_->Exchange(request_, response_);
-  if (!started_.match_id().empty() &&
-      response_.started().task().fingerprint() != task().fingerprint()) {
-    throw Error(ErrorCode::kFailedPrecondition, "the task {:?} changed during the match",
+  if (response_.started().task().fingerprint() != fingerprint_) {
+    throw Error(ErrorCode::kFailedPrecondition,
+                "the server's task {:?} changed during play, and runs under two definitions cannot "
+                "be merged; start again",
                 start_.task());
   }
   started_ = std::move(*response_.mutable_started());

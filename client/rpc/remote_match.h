@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "arena/v1/arena.pb.h"
@@ -21,7 +22,8 @@ class MatchNeverSaved : public std::exception {};
 // thread-safe; the connection must outlive it.
 class RemoteMatch {
  public:
-  RemoteMatch(const Connection& connection, v1::Start start);
+  // Throws an Error, before any action, if the server's task no longer has this fingerprint.
+  RemoteMatch(const Connection& connection, v1::Start start, std::string fingerprint);
 
   const v1::TaskSpec& task() const { return task_; }
   const v1::Contexts& first_contexts() const { return started_.contexts(); }
@@ -43,6 +45,7 @@ class RemoteMatch {
 
   const Connection& connection_;
   v1::Start start_;
+  std::string fingerprint_;
   v1::Started started_;
   v1::TaskSpec task_;  // Agents may refer to it, so it stays put even if `started_` is replaced.
   std::unique_ptr<PlayStream> stream_;  // Null while disconnected.

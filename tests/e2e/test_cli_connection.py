@@ -3,14 +3,11 @@
 import signal
 import socket
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
-import grpc
 import psutil
 import pytest
-from bandit_arena import proto
 from support.programs import ARENA, arena_json, run, wait_until
+from support.relay import relay
 from support.tasks import small_task
 
 PLAY = ("run", "--algorithm", "ActionValue", "--task", "small", "--runs", 3)
@@ -30,77 +27,42 @@ def closed_port():
         yield f"127.0.0.1:{held.getsockname()[1]}"
 
 
-@contextmanager
-def relay(server, faults):
-    """Forwards calls to the server. `faults` maps a round, or "report", to a function that is run
-    once that request's reply has come; the reply is then lost, and the stream broken."""
-
-    def channel():
-        options = [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
-        return grpc.insecure_channel(server.address, options)
-
-    def list_tasks(request, _):
-        with channel() as upstream:
-            return upstream.unary_unary("/arena.v1.ArenaService/ListTasks")(request)
-
-    def play(requests, context):
-        sent = []
-
-        def note(request):
-            sent.append(proto.PlayRequest.FromString(request))
-            return request
-
-        with channel() as upstream:
-            try:
-                call = upstream.stream_stream("/arena.v1.ArenaService/Play")
-                for reply in call(map(note, requests)):
-                    key = sent[-1].act.first_round or sent[-1].WhichOneof("request")
-                    if fault := faults.pop(key, None):
-                        fault()
-                        context.abort(grpc.StatusCode.UNAVAILABLE, "cut")
-                    yield reply
-            except grpc.RpcError as error:
-                context.abort(error.code(), error.details())
-
-    methods = {
-        "ListTasks": grpc.unary_unary_rpc_method_handler(list_tasks),
-        "Play": grpc.stream_stream_rpc_method_handler(play),
-    }
-    handler = grpc.method_handlers_generic_handler("arena.v1.ArenaService", methods)
-    front = grpc.server(ThreadPoolExecutor(4), [handler])
-    port = front.add_insecure_port("127.0.0.1:0")
-    front.start()
-    try:
-        yield f"127.0.0.1:{port}"
-    finally:
-        front.stop(None).wait()
-    assert not faults
-
-
 def faults_at_every_stage(server):
-    def crash():
-        server.stop(signal.SIGKILL)
-        server.start()
+    def crash_in_some_rounds(request):
+        if request in (1, 7, ROUNDS):
+            server.stop(signal.SIGKILL)
+            server.start()
 
-    def cut():
-        pass
-
-    return {"start": cut, "resume": cut, 1: crash, 4: cut, 7: crash, ROUNDS: crash, "report": cut}
+    return relay(server, ["start", "resume", 1, 4, 7, ROUNDS, "report"], crash_in_some_rounds)
 
 
 def test_lost_replies_and_crashes_change_no_seeded_result(small_server):
     [calm] = arena_json(*PLAY, "--seed", 1, "--curves", "--server", small_server.address)
-    with relay(small_server, faults_at_every_stage(small_server)) as address:
+    with faults_at_every_stage(small_server) as address:
         [stormy] = arena_json(*PLAY, "--seed", 1, "--curves", "--server", address)
     assert stormy | {"match_ids": []} == calm | {"match_ids": []}
 
 
 def test_lost_replies_and_crashes_count_a_ranked_match_once(small_server):
-    with relay(small_server, faults_at_every_stage(small_server)) as address:
+    with faults_at_every_stage(small_server) as address:
         [result] = arena_json(*PLAY, "--server", address)
     [entry] = small_server.entries("small")
     assert (entry["result"]["runs"], entry["result"]["regret"]) == (3, result["regret"])
     assert "cpu_seconds" in entry["metrics"]
+
+
+def test_runs_under_two_definitions_of_a_task_are_never_merged(small_server, tmp_path):
+    def change_the_rewards(_):
+        small_server.stop()
+        small_task(tmp_path, rounds=ROUNDS, phases="rewards = [5, 0, 0]")
+        small_server.start()
+
+    two_matches = ("run", "--algorithm", "Rand", "--task", "small", "--runs", 64, "--jobs", 1)
+    with relay(small_server, ["report"], change_the_rewards) as address:
+        done = run(ARENA, *two_matches, "--server", address, check=False)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "changed during play" in done.stderr
+    assert small_server.entries("small") == []
 
 
 def test_a_server_that_is_still_starting_is_waited_for(server):
