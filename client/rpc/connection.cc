@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "arena/v1/arena.grpc.pb.h"
+#include "common/address.h"
 #include "common/error.h"
 #include "common/program.h"
 
@@ -37,10 +38,7 @@ bool EnvironmentFlag(const char* name) {
 bool UsesTls(const ConnectionOptions& options) { return options.tls || !options.ca_file.empty(); }
 
 void CheckOptions(const ConnectionOptions& options) {
-  const std::size_t colon = options.server.rfind(':');
-  int port = 0;
-  if (colon == std::string::npos || options.server.find('/') != std::string::npos ||
-      !absl::SimpleAtoi(options.server.substr(colon + 1), &port) || port < 1 || port > 65535) {
+  if (const auto address = ParseAddress(options.server); !address || address->port == 0) {
     throw InvalidArgument("the server's address must be HOST:PORT, not {:?}", options.server);
   }
   if (!std::ranges::all_of(options.token, absl::ascii_isgraph)) {

@@ -11,7 +11,6 @@
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/write.hpp>
-#include <charconv>
 #include <chrono>
 #include <list>
 #include <optional>
@@ -19,6 +18,7 @@
 #include <thread>
 #include <utility>
 
+#include "common/address.h"
 #include "common/error.h"
 #include "common/program.h"
 
@@ -44,21 +44,17 @@ constexpr std::string_view kContentSecurityPolicy =
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
 
-tcp::acceptor Bind(asio::io_context& io, std::string_view address) {
-  const std::size_t colon = address.rfind(':');
-  std::string_view host = address.substr(0, colon);
+tcp::acceptor Bind(asio::io_context& io, std::string_view text) {
+  const std::optional<Address> address = ParseAddress(text);
+  if (!address) throw InvalidArgument("the HTTP address {:?} is not HOST:PORT", text);
+  std::string_view host = address->host;
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  const std::string_view digits = address.substr(colon + 1);
-  std::uint16_t port = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), port);
-  if (colon == std::string_view::npos || error != std::errc() || end != digits.end()) {
-    throw InvalidArgument("the HTTP address {:?} is not HOST:PORT", address);
-  }
   try {
-    const auto found = tcp::resolver(io).resolve(host, digits, tcp::resolver::passive);
+    const auto found =
+        tcp::resolver(io).resolve(host, std::to_string(address->port), tcp::resolver::passive);
     return {io, found.begin()->endpoint()};
   } catch (const boost::system::system_error& failure) {
-    throw Error(ErrorCode::kUnavailable, "cannot listen for HTTP on {}: {}", address,
+    throw Error(ErrorCode::kUnavailable, "cannot listen for HTTP on {}: {}", text,
                 failure.code().message());
   }
 }
