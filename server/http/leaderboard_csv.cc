@@ -4,8 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <iterator>
-#include <map>
-#include <string_view>
 #include <vector>
 
 #include "common/csv.h"
@@ -15,12 +13,9 @@ namespace arena {
 namespace {
 
 std::string FormatMetrics(const v1::Entry& entry) {
-  std::vector<std::string> pairs;
-  for (const auto& [name, value] :
-       std::map<std::string_view, double>(entry.metrics().begin(), entry.metrics().end())) {
-    pairs.push_back(fmt::format("{}={}", name, value));
-  }
-  return fmt::to_string(fmt::join(pairs, " "));
+  google::protobuf::Map<std::string, std::string> metrics;
+  for (const auto& [name, value] : entry.metrics()) metrics[name] = fmt::to_string(value);
+  return FormatParams(metrics);
 }
 
 std::string FormatRecoveries(const v1::Result& result) {

@@ -39,8 +39,12 @@ struct OutcomeSums {
   }
 
   OutcomeSums& operator+=(const OutcomeSums& other) {
-    Add({other.observed, other.expected, other.best, other.random, other.optimal, 0});
-    count += other.count - 1;
+    observed += other.observed;
+    expected += other.expected;
+    optimal += other.optimal;
+    best += other.best;
+    random += other.random;
+    count += other.count;
     return *this;
   }
 
