@@ -1,5 +1,3 @@
-#include <absl/strings/numbers.h>
-
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <filesystem>
@@ -7,6 +5,7 @@
 #include <limits>
 #include <string>
 
+#include "common/address.h"
 #include "common/log.h"
 #include "common/program.h"
 #include "common/whole_number.h"
@@ -42,11 +41,7 @@ struct Arguments {
 };
 
 std::string CheckAddress(const std::string& address) {
-  const std::size_t colon = address.rfind(':');
-  std::uint16_t port = 0;
-  const bool valid =
-      colon != std::string::npos && colon > 0 && absl::SimpleAtoi(address.substr(colon + 1), &port);
-  return valid ? "" : fmt::format("expected HOST:PORT, not {:?}", address);
+  return ParseAddress(address) ? "" : fmt::format("expected HOST:PORT, not {:?}", address);
 }
 
 void AddServeOptions(CLI::App& app, Arguments& args) {

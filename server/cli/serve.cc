@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "common/address.h"
 #include "common/log.h"
 #include "common/program.h"
 #include "server/env/catalog.h"
@@ -69,7 +70,7 @@ void WarnOfWeakSettings(const ServeOptions& options, Host& host) {
 }
 
 std::string WithPort(std::string_view address, int port) {
-  return fmt::format("{}:{}", address.substr(0, address.rfind(':')), port);
+  return fmt::format("{}:{}", ParseAddress(address).value_or(Address()).host, port);
 }
 
 }  // namespace
