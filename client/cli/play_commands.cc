@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -17,6 +18,7 @@
 #include "client/sweep/sweep.h"
 #include "client/textbook/textbook.h"
 #include "common/error.h"
+#include "common/results.h"
 
 namespace arena {
 namespace {
@@ -29,6 +31,15 @@ void MakeOutputDirectory(const std::filesystem::path& directory) {
   std::filesystem::create_directories(directory, error);
   if (!error && access(directory.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
   if (error) throw InvalidArgument("cannot write to {}: {}", directory.string(), error.message());
+}
+
+void CheckSettings(const AgentSpec& agent, std::span<const ParamValues> grid) {
+  std::set<ParamValues> settings;
+  for (const ParamValues& choice : grid) {
+    if (settings.insert(Params(agent.params, choice).values()).second) continue;
+    throw InvalidArgument("the sweep has the setting {} twice",
+                          FormatParams({choice.begin(), choice.end()}));
+  }
 }
 
 void PrintResults(const Arguments& arguments, const Results& results) {
@@ -85,7 +96,7 @@ void RunCommand(const Arguments& arguments) {
   const AgentSpec& agent = FindAgent(arguments.algorithm);
   const std::vector<ParamValues> grid = ExpandGrid(arguments.params);
   // A slip of the keyboard is reported before any wait for a server.
-  for (const ParamValues& choice : grid) std::ignore = Params(agent.params, choice);
+  CheckSettings(agent, grid);
   const Shard shard = arguments.shard ? Shard::Parse(*arguments.shard) : Shard();
   if (arguments.out) MakeOutputDirectory(*arguments.out);
 

@@ -1,5 +1,7 @@
 #include "client/cli/session.h"
 
+#include <absl/strings/ascii.h>
+
 #include "client/cli/private_server.h"
 #include "common/error.h"
 
@@ -7,7 +9,14 @@ namespace arena {
 namespace {
 
 std::optional<std::filesystem::path> TaskFile(const std::filesystem::path& task) {
-  const bool is_file = task.extension() == ".toml" || task.has_parent_path();
+  const std::string extension = absl::AsciiStrToLower(task.extension().string());
+  if (extension == ".csv") {
+    throw InvalidArgument(
+        "--task takes a task file, not the table itself; write one whose [data] has table = {:?} "
+        "and a label_column",
+        task.filename().string());
+  }
+  const bool is_file = extension == ".toml" || task.has_parent_path();
   return is_file ? std::optional(task) : std::nullopt;
 }
 

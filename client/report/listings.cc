@@ -37,10 +37,10 @@ std::string ByPhase(std::vector<std::string> figures) {
   return fmt::to_string(fmt::join(figures, " "));
 }
 
-std::string PhaseFigures(std::span<const double> values) {
+std::string PhaseFigures(std::span<const double> values, int decimals) {
   if (values.size() < 2) return "";
   std::vector<std::string> figures;
-  for (const double value : values) figures.push_back(fmt::format("{:.3f}", value));
+  for (const double value : values) figures.push_back(fmt::format("{:.{}f}", value, decimals));
   return ByPhase(figures);
 }
 
@@ -65,13 +65,20 @@ std::string EntryMarks(const v1::Entry& entry) {
   return fmt::to_string(fmt::join(marks, ", "));
 }
 
-std::string LeaderboardKey(const v1::GetLeaderboardResponse& board) {
+// Perfect and random play vary from run to run on some tasks, so all runs have a say.
+v1::Result AllRuns(const v1::GetLeaderboardResponse& board) {
+  v1::Result all;
+  for (const v1::Entry& entry : board.entries()) MergeResult(entry.result(), all);
+  return all;
+}
+
+std::string LeaderboardKey(const v1::GetLeaderboardResponse& board, const v1::Result& all) {
   const auto any = [&](auto has) { return std::ranges::any_of(board.entries(), has); };
-  const v1::Result& best = board.entries(0).result();
   std::string key = fmt::format(
-      "Ranked by regret plus its 95% interval. Perfect play earns {:.3f}, random play {:.3f}.\n",
-      best.oracle_reward(), best.random_reward());
-  if (best.recoveries_size() > 0) {
+      "Ranked by regret plus its 95% interval. Perfect play earns {0:.{2}f}, random play "
+      "{1:.{2}f}.\n",
+      all.oracle_reward(), all.random_reward(), DecimalsFor(all));
+  if (all.recoveries_size() > 0) {
     key += "Recovery: rounds from a change until regret is half of random play's";
     key += " (in how many runs, if not all).\n";
   }
@@ -113,17 +120,20 @@ std::string LeaderboardListing(const v1::GetLeaderboardResponse& board,
                               {"Phase regrets"},
                               {"Recovery"},
                               {"Notes", kLeft}}};
+  const v1::Result all = AllRuns(board);
+  const int decimals = DecimalsFor(all);
   for (const v1::Entry& entry : board.entries()) {
     const v1::Result& result = entry.result();
     table.rows.push_back({fmt::to_string(entry.rank()), entry.owner(), EntryName(result, built_in),
-                          fmt::to_string(result.runs()), WithInterval(RegretSample(result)),
-                          fmt::format("{:.3f}", result.observed().overall()),
-                          PhaseFigures(result.observed().phases()),
-                          PhaseFigures(result.phase_regrets()), RecoveryFigures(result),
+                          fmt::to_string(result.runs()),
+                          WithInterval(RegretSample(result), decimals),
+                          fmt::format("{:.{}f}", result.observed().overall(), decimals),
+                          PhaseFigures(result.observed().phases(), decimals),
+                          PhaseFigures(result.phase_regrets(), decimals), RecoveryFigures(result),
                           EntryMarks(entry)});
   }
   return fmt::format("Leaderboard of {}\n\n{}\n{}", task, table.ForTerminal(),
-                     LeaderboardKey(board));
+                     LeaderboardKey(board, all));
 }
 
 std::string TaskListing(std::span<const v1::TaskSpec> tasks) {

@@ -103,14 +103,17 @@ TextTable RewardTable(std::span<const v1::Result> results) {
   }
   table.columns.insert(table.columns.end(), {{"Overall"}, {"Best action"}, {"Regret"}});
 
+  const int decimals = DecimalsFor(results.front());
   const std::vector<std::string> labels = SettingLabels(results);
   for (const v1::Result& result : results) {
     std::vector row = {labels[table.rows.size()], fmt::to_string(result.runs())};
     const std::vector<Sample> observed = ObservedSamples(result);
-    for (int phase = 0; phase < phases; ++phase) row.push_back(WithInterval(observed.at(phase)));
-    row.push_back(WithInterval(observed.back()));
+    for (int phase = 0; phase < phases; ++phase) {
+      row.push_back(WithInterval(observed.at(phase), decimals));
+    }
+    row.push_back(WithInterval(observed.back(), decimals));
     row.push_back(fmt::format("{:.1f}%", 100 * result.optimal().overall()));
-    row.push_back(WithInterval(RegretSample(result)));
+    row.push_back(WithInterval(RegretSample(result), decimals));
     table.rows.push_back(std::move(row));
   }
   return table;

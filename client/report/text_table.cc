@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace arena {
 namespace {
@@ -52,9 +53,15 @@ std::string MarkdownText(std::string_view text) {
   return escaped;
 }
 
-std::string WithInterval(const Sample& sample) {
-  if (sample.count() < 2) return fmt::format("{:.3f}", sample.mean());
-  return fmt::format("{:.3f} ± {:.3f}", sample.mean(), sample.Ci95());
+std::string WithInterval(const Sample& sample, int decimals) {
+  if (sample.count() < 2) return fmt::format("{:.{}f}", sample.mean(), decimals);
+  return fmt::format("{0:.{2}f} ± {1:.{2}f}", sample.mean(), sample.Ci95(), decimals);
+}
+
+int DecimalsFor(const v1::Result& result) {
+  const double at_stake = result.oracle_reward() - result.random_reward();
+  if (!(at_stake > 1e-12)) return 3;
+  return std::max(3, static_cast<int>(std::ceil(2 - std::log10(at_stake))));
 }
 
 std::string TextTable::ForTerminal() const {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "arena/v1/arena.pb.h"
 #include "common/statistics.h"
 
 namespace arena {
@@ -20,7 +21,10 @@ std::string Printable(std::string_view text);
 std::string MarkdownText(std::string_view text);
 
 // "0.142 ± 0.008": the mean and its 95% interval, which a single value lacks.
-std::string WithInterval(const Sample& sample);
+std::string WithInterval(const Sample& sample, int decimals = 3);
+
+// Enough decimals to tell agents apart on the result's task, however small its rewards.
+int DecimalsFor(const v1::Result& result);
 
 // A table for people to read. Cells are plain text, whatever they hold.
 struct TextTable {

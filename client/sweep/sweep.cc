@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "client/rpc/play.h"
+#include "client/sweep/quota.h"
 #include "common/results.h"
 #include "common/wire.h"
 
@@ -43,7 +44,7 @@ class SweepRunner {
   SweepOutcome TakeOutcome() {
     SweepOutcome outcome{.failure = failure_};
     for (auto& [setting, total] : totals_) {
-      if (!failed_.contains(setting)) outcome.results.push_back(std::move(total));
+      if (!setting->seed || !failed_.contains(setting)) outcome.results.push_back(std::move(total));
     }
     return outcome;
   }
@@ -157,6 +158,7 @@ void SweepOutcome::ThrowIfFailed() const {
 
 SweepOutcome PlaySweep(const Connection& connection, std::span<const PlannedMatch> plan,
                        const SweepOptions& options) {
+  CheckSweepFitsQuota(connection, plan);
   SweepRunner runner(connection, plan, options);
   {
     const std::size_t jobs = options.jobs ? *options.jobs : DefaultJobs(plan.size());

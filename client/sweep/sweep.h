@@ -33,7 +33,8 @@ struct SweepOptions {
 struct SweepOutcome {
   void ThrowIfFailed() const;
 
-  // One for each setting whose matches all succeeded.
+  // One for each setting whose matches all succeeded. Ranked runs count on the leaderboard whatever
+  // happens next, so they are here even if others of their setting failed.
   std::vector<v1::Result> results;
   // The first failure. In a sweep of several settings it names the one that failed.
   std::optional<Error> failure;

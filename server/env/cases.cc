@@ -67,7 +67,7 @@ World ReadCasesWorld(const WorldSource& source) {
   std::vector<MeanRewards> cases;
   std::string definition = fmt::format("cases cued={}", cued);
   for (const Setting& list : lists) {
-    cases.push_back(MeanRewards::Read(list, arms));
+    cases.push_back(MeanRewards::Read(list, arms, "the first case has that many"));
     definition += fmt::format(" rewards={}", fmt::join(cases.back().values(), ","));
   }
   return {.num_actions = arms,

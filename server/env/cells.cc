@@ -141,7 +141,14 @@ std::uint32_t Categories::Add(std::string_view cell) {
   return id;
 }
 
-void Categories::CheckText() const {
+void Categories::CheckText(std::size_t rows) const {
+  constexpr std::size_t kRowsToTell = 30;
+  if (rows >= kRowsToTell && spellings_.size() == rows) {
+    throw file_.Problem(fmt::format(
+        "column {} has another text in every row, as ids do; list it in ignore_columns, or in "
+        "text_columns to encode it all the same",
+        column_));
+  }
   std::vector<std::string_view> cells;
   cells.reserve(spellings_.size());
   for (const auto& [text, spelling] : spellings_) cells.emplace_back(text);

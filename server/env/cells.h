@@ -60,8 +60,8 @@ class Categories {
   // For a cell of the file's present row. Each spelling has an id of its own.
   std::uint32_t Add(std::string_view cell);
 
-  // Throws if the column has turned out to hold numbers after all.
-  void CheckText() const;
+  // Throws if the column's `rows` cells have turned out to hold numbers, or ids.
+  void CheckText(std::size_t rows) const;
 
   // Both merge spellings of one value. Unless `match_case` is given, letter case is ignored in
   // words and is an error in codes of one or two letters, where it may or may not matter.

@@ -58,6 +58,20 @@ std::vector<std::uint32_t> ChooseClasses(const Setting& data,
   return chosen;
 }
 
+std::string Census(const Examples& examples, std::vector<std::uint32_t> classes) {
+  constexpr std::size_t kMostShown = 12;
+  std::vector<std::size_t> sizes(examples.classes.size());
+  for (const std::uint32_t label : examples.labels) ++sizes[label];
+  std::ranges::stable_sort(classes, {}, [&](std::uint32_t label) { return sizes[label]; });
+  std::vector<std::string> shown;
+  for (const std::uint32_t label : std::span(classes).first(std::min(classes.size(), kMostShown))) {
+    shown.push_back(fmt::format("{:.40?} ({})", examples.classes[label], sizes[label]));
+  }
+  if (classes.size() > kMostShown) shown.emplace_back("...");
+  return fmt::format("the data's classes, with their numbers of examples, are {}",
+                     fmt::join(shown, ", "));
+}
+
 // Works in place, so that a large data set is never held twice.
 Dataset ChooseExamples(const Setting& data, std::uint32_t per_class, Examples examples) {
   const std::vector<std::uint32_t> chosen = ChooseClasses(data, examples.classes);
@@ -71,6 +85,7 @@ Dataset ChooseExamples(const Setting& data, std::uint32_t per_class, Examples ex
   Dataset dataset{.format = examples.format,
                   .features = std::move(examples.features),
                   .num_classes = static_cast<std::uint32_t>(chosen.size())};
+  dataset.census = Census(examples, chosen);
   const std::size_t width = dataset.format.Bytes();
   for (std::size_t example = 0; example < examples.labels.size(); ++example) {
     const std::uint32_t label = examples.labels[example];

@@ -19,6 +19,8 @@ struct Dataset {
   std::vector<std::uint16_t> labels;  // The action that stands for each example's class.
   std::uint32_t num_classes = 0;
   std::string digest;  // Of all the above.
+  // For errors: the classes and their sizes, rarest first, as a stray label would be.
+  std::string census;
 };
 
 // Lets tasks with the same [data] table share one copy of the data. Not thread-safe.

@@ -59,7 +59,7 @@ World ReadLabelledWorld(const WorldSource& source) {
   const auto phase_tables = source.file.Find("phase");
   if (!phase_tables) throw data_keys.Problem("[data] needs a [[phase]] with rewards to follow it");
   const std::shared_ptr<const Dataset> data = source.datasets.Load(data_keys);
-  const std::vector<Phase> phases = ReadPhases(*phase_tables, source.rounds, data->num_classes);
+  const std::vector<Phase> phases = ReadPhases(*phase_tables, source.rounds, *data);
   return {.num_actions = data->num_classes,
           .num_phases = static_cast<int>(phases.size()),
           .contexts = data->format,

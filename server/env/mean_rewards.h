@@ -17,8 +17,9 @@ class MeanRewards {
   MeanRewards() = default;
   explicit MeanRewards(std::vector<double> values) : values_(std::move(values)) { Summarize(); }
 
-  // From a task file's list, which must have a number for each action.
-  static MeanRewards Read(const Setting& list, std::size_t num_actions);
+  // From a task file's list, which must have a number for each action. If it has not, the error
+  // says `why` there are so many.
+  static MeanRewards Read(const Setting& list, std::size_t num_actions, std::string_view why);
 
   // Sets each action's mean to `new_value(action)`.
   template <typename Function>

@@ -28,7 +28,7 @@ void ReadStart(const Setting& after, const Phase& previous, std::uint32_t rounds
 
 }  // namespace
 
-std::vector<Phase> ReadPhases(const Setting& list, std::uint32_t rounds, std::size_t num_actions) {
+std::vector<Phase> ReadPhases(const Setting& list, std::uint32_t rounds, const Dataset& data) {
   const std::vector<Setting> tables = list.List();
   if (tables.empty() || tables.size() > kMaxPhases) {
     throw list.Problem("a task has from 1 to {} phases, not {}", kMaxPhases, tables.size());
@@ -37,7 +37,7 @@ std::vector<Phase> ReadPhases(const Setting& list, std::uint32_t rounds, std::si
   for (const Setting& table : tables) {
     table.AllowKeys({"rewards", "after", "blend"});
     Phase phase{.blend = std::max(1U, table.IntegerOr("blend", 0, 0, kMaxRounds)),
-                .rewards = MeanRewards::Read(table.Get("rewards"), num_actions)};
+                .rewards = MeanRewards::Read(table.Get("rewards"), data.num_classes, data.census)};
     if (!phases.empty()) {
       ReadStart(table.Get("after"), phases.back(), rounds, phase);
     } else if (const auto after = table.Find("after");

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/crypto.h"
+#include "server/env/dataset.h"
 #include "server/env/mean_rewards.h"
 #include "server/env/setting.h"
 
@@ -21,7 +22,7 @@ struct Phase {
   MeanRewards rewards;
 };
 
-std::vector<Phase> ReadPhases(const Setting& list, std::uint32_t rounds, std::size_t num_actions);
+std::vector<Phase> ReadPhases(const Setting& list, std::uint32_t rounds, const Dataset& data);
 
 // For the fingerprint.
 std::string DefinePhases(std::span<const Phase> phases);

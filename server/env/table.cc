@@ -148,7 +148,7 @@ class TableReader {
 
   Categories::Sorted Sort(const Column& column) const {
     if (column.numeric) return column.categories.SortAsNumbers();
-    if (!column.listed_as_text) column.categories.CheckText();
+    if (!column.listed_as_text) column.categories.CheckText(examples_.labels.size());
     return column.categories.SortAsText(match_case_);
   }
 

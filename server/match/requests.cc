@@ -101,6 +101,10 @@ void CheckBatch(const v1::Start& start, const Task& task) {
 void CheckName(std::string_view what, std::string_view name) {
   if (name.empty()) throw InvalidArgument("{} is empty", what);
   CheckText(what, name, limits::kNameBytes);
+  // It would look like another's, but have an entry and a quota of its own.
+  if (name.starts_with(' ') || name.ends_with(' ')) {
+    throw InvalidArgument("{} must not begin or end with a space, as {:?} does", what, name);
+  }
 }
 
 v1::Start CheckStart(v1::Start start, const Task& task) {

@@ -64,6 +64,18 @@ TEST_F(TableTest, SortsNumericLabelsByValueUnlessClassesAreListed) {
             (RewardByFeatures{{{1}, 0}, {{3}, 1}}));
 }
 
+TEST_F(TableTest, ShowsAStrayLabelWhenTheRewardsDoNotFit) {
+  EXPECT_THAT(Refusal(TaskOn(std::string(kCleanTable) + "1,red,5,dgo\n")),
+              HasSubstr(R"(are "dgo" (1), "cat" (2), "dog" (2))"));
+}
+
+TEST_F(TableTest, EncodesAColumnOfIdsOnlyWhenToldTo) {
+  std::string table = "id,kind\n";
+  for (int row = 0; row < 30; ++row) table += fmt::format("S{},{}\n", row, row % 2);
+  EXPECT_THAT(Refusal(TaskOn(table)), HasSubstr(R"(column "id" has another text in every row)"));
+  EXPECT_EQ(Load(TaskOn(table, "text_columns = ['id']"))->spec().context_shape(0), 30);
+}
+
 TEST_F(TableTest, GivesTheSameTaskHoweverItWasSaved) {
   const std::string clean(kCleanTable);
   const std::string fingerprint = FingerprintOf(TaskOn(clean));

@@ -164,7 +164,7 @@ TEST(CheckStart, HoldsTheTasksRules) {
 
 TEST(CheckName, AcceptsAnyLanguageButNoControlCharacters) {
   EXPECT_NO_THROW(CheckName("name", "Zoë 探索"));
-  for (const char* name : {"", "a\nb", "\x1b[2J", "\xc2\x9b", "\xff"}) {
+  for (const char* name : {"", "alice ", "a\nb", "\x1b[2J", "\xc2\x9b", "\xff"}) {
     EXPECT_THROW(CheckName("name", name), Error) << name;
   }
 }

@@ -1,0 +1,59 @@
+#include "client/sweep/quota.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "common/log.h"
+
+namespace arena {
+namespace {
+
+// Starts a match and leaves it. The server's own refusal, if any, says when more runs come.
+std::uint64_t AskRunsLeft(const Connection& connection, const AgentSetting& setting) {
+  v1::PlayRequest request;
+  v1::Start& start = *request.mutable_start();
+  start.set_task(setting.task.name());
+  start.set_agent(setting.agent->name);
+  start.mutable_params()->insert(setting.params.values().begin(), setting.params.values().end());
+  v1::PlayResponse response;
+  connection.OpenPlay()->Exchange(request, response);
+  return response.started().runs_left() + 1;
+}
+
+std::uint64_t MostRunsLeft(const Connection& connection, const AgentSetting& setting) {
+  const v1::TaskSpec& task = setting.task;
+  if (task.practice() || task.daily_runs() == 0) return AskRunsLeft(connection, setting);
+  // Here even asking would use a run.
+  return task.final_runs() > 0 ? std::min(task.daily_runs(), task.final_runs()) : task.daily_runs();
+}
+
+}  // namespace
+
+void CheckSweepFitsQuota(const Connection& connection, std::span<const PlannedMatch> plan) {
+  if (plan.empty()) return;
+  const AgentSetting& setting = *plan.front().setting;
+  const v1::TaskSpec& task = setting.task;
+  const bool exam = task.final_runs() > 0;
+  if (setting.seed || (!exam && task.daily_runs() == 0)) return;
+  if (exam && plan.back().setting != &setting) {
+    throw Error(ErrorCode::kFailedPrecondition,
+                "{} is an exam, in which you have one entry; choose one setting", task.name());
+  }
+  std::uint64_t wanted = 0;
+  for (const PlannedMatch& match : plan) wanted += match.runs.count;
+  // The server itself refuses a single match whole.
+  if (plan.size() > 1) {
+    if (const std::uint64_t left = MostRunsLeft(connection, setting); wanted > left) {
+      throw Error(ErrorCode::kResourceExhausted,
+                  "{} ranked runs were asked for, but your quota on {} has at most {} left; none "
+                  "were played",
+                  wanted, task.name(), left);
+    }
+  }
+  if (exam) {
+    log::Info("{} is an exam of {} runs, all of which must be played with this agent and setting",
+              task.name(), task.final_runs());
+  }
+}
+
+}  // namespace arena
