@@ -66,19 +66,26 @@ std::string EntryMarks(const v1::Entry& entry) {
 }
 
 // Perfect and random play vary from run to run on some tasks, so all runs have a say.
-v1::Result AllRuns(const v1::GetLeaderboardResponse& board) {
-  v1::Result all;
-  for (const v1::Entry& entry : board.entries()) MergeResult(entry.result(), all);
-  return all;
+v1::Result PooledLevels(const v1::GetLeaderboardResponse& board) {
+  Sample oracle;
+  Sample random;
+  for (const v1::Entry& entry : board.entries()) {
+    oracle.Add(Sample(entry.result().runs(), entry.result().oracle_reward(), 0));
+    random.Add(Sample(entry.result().runs(), entry.result().random_reward(), 0));
+  }
+  v1::Result levels;
+  levels.set_oracle_reward(oracle.mean());
+  levels.set_random_reward(random.mean());
+  return levels;
 }
 
-std::string LeaderboardKey(const v1::GetLeaderboardResponse& board, const v1::Result& all) {
+std::string LeaderboardKey(const v1::GetLeaderboardResponse& board, const v1::Result& levels) {
   const auto any = [&](auto has) { return std::ranges::any_of(board.entries(), has); };
   std::string key = fmt::format(
       "Ranked by regret plus its 95% interval. Perfect play earns {0:.{2}f}, random play "
       "{1:.{2}f}.\n",
-      all.oracle_reward(), all.random_reward(), DecimalsFor(all));
-  if (all.recoveries_size() > 0) {
+      levels.oracle_reward(), levels.random_reward(), DecimalsFor(levels));
+  if (board.entries(0).result().recoveries_size() > 0) {
     key += "Recovery: rounds from a change until regret is half of random play's";
     key += " (in how many runs, if not all).\n";
   }
@@ -120,8 +127,8 @@ std::string LeaderboardListing(const v1::GetLeaderboardResponse& board,
                               {"Phase regrets"},
                               {"Recovery"},
                               {"Notes", kLeft}}};
-  const v1::Result all = AllRuns(board);
-  const int decimals = DecimalsFor(all);
+  const v1::Result levels = PooledLevels(board);
+  const int decimals = DecimalsFor(levels);
   for (const v1::Entry& entry : board.entries()) {
     const v1::Result& result = entry.result();
     table.rows.push_back({fmt::to_string(entry.rank()), entry.owner(), EntryName(result, built_in),
@@ -133,7 +140,7 @@ std::string LeaderboardListing(const v1::GetLeaderboardResponse& board,
                           EntryMarks(entry)});
   }
   return fmt::format("Leaderboard of {}\n\n{}\n{}", task, table.ForTerminal(),
-                     LeaderboardKey(board, all));
+                     LeaderboardKey(board, levels));
 }
 
 std::string TaskListing(std::span<const v1::TaskSpec> tasks) {
