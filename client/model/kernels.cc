@@ -85,7 +85,7 @@ HWY_INLINE void ProductBlock(const Left& left, std::size_t row, const MatrixView
 // Computes the listed rows of left * right, from `column` on, and hands each vector to
 // use(row, column, vector). It goes through strips of kWidth vectors and then ever narrower ones,
 // all rows within each strip, which keeps that strip of `right` in the cache.
-template <std::size_t kMaxChains, std::size_t kWidth = 4, typename Left, typename Rows,
+template <std::size_t kMaxChains, std::size_t kWidth = kSumsInFlight, typename Left, typename Rows,
           typename Use>
 HWY_INLINE void Product(const Left& left, const Rows& rows, const MatrixView& right, const Use& use,
                         std::size_t column = 0) {
