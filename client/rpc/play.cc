@@ -84,6 +84,22 @@ v1::Result PlayRounds(RemoteMatch& match, const Agents& agents, const OnRounds& 
   }
 }
 
+// An agent that fails in the middle of a ranked match harms its entry, which the error must say.
+v1::Result PlayRankedRounds(RemoteMatch& match, const Agents& agents, const OnRounds& on_rounds) {
+  try {
+    return PlayRounds(match, agents, on_rounds);
+  } catch (const std::exception& failure) {
+    const auto* error = dynamic_cast<const Error*>(&failure);
+    const bool agent_failed = error == nullptr || error->code() == ErrorCode::kInvalidArgument;
+    const std::uint32_t played = match.rounds_rewarded();
+    if (!agent_failed || played == 0 || played == match.task().num_rounds()) throw;
+    throw Error(error != nullptr ? error->code() : ErrorCode::kInternal,
+                "{}\nThe ranked match {} stopped after round {}, so its runs will count as "
+                "abandoned. Try new settings with a seed first.",
+                failure.what(), match.id(), played);
+  }
+}
+
 // Each metric is a mean over the runs.
 void ReportMetrics(RemoteMatch& match, const Agents& agents, double cpu_seconds) {
   const auto runs = static_cast<double>(agents.size());
@@ -110,7 +126,7 @@ v1::Result PlayMatch(const Connection& connection, const AgentSetting& setting, 
       const double cpu_before = ThreadCpuSeconds();
       RemoteMatch match(connection, StartMessage(setting, runs), setting.task.fingerprint());
       const Agents agents = MakeAgents(setting, runs, match.task());
-      v1::Result result = PlayRounds(match, agents, on_rounds);
+      v1::Result result = (setting.seed ? PlayRounds : PlayRankedRounds)(match, agents, on_rounds);
       ReportMetrics(match, agents, ThreadCpuSeconds() - cpu_before);
       return result;
     } catch (const MatchNeverSaved&) {

@@ -25,6 +25,8 @@ class RemoteMatch {
   // Throws an Error, before any action, if the server's task no longer has this fingerprint.
   RemoteMatch(const Connection& connection, v1::Start start, std::string fingerprint);
 
+  const std::string& id() const { return started_.match_id(); }
+  std::uint32_t rounds_rewarded() const { return rounds_rewarded_; }
   const v1::TaskSpec& task() const { return task_; }
   const v1::Contexts& first_contexts() const { return started_.contexts(); }
 

@@ -65,6 +65,21 @@ def test_runs_under_two_definitions_of_a_task_are_never_merged(small_server, tmp
     assert small_server.entries("small") == []
 
 
+def test_an_agent_that_fails_in_a_ranked_match_says_what_that_costs(start_server, tmp_path):
+    server = start_server("--task", small_task(tmp_path, rounds=400), "--grace", 0)
+    diverging = ("--algorithm", "EG", "--param", "optimizer=sgd", "lr=1000", "steps=1")
+    play = ("run", *diverging, "--task", "small", "--server", server.address)
+    practice = run(ARENA, *play, "--seed", 1, check=False).stderr
+    assert "diverged" in practice
+    assert "abandoned" not in practice
+
+    ranked = run(ARENA, *play, check=False).stderr
+    match_id = server.admin("match", "list").stdout.splitlines()[1].split()[0]
+    assert all(words in ranked for words in ("diverged", match_id, "will count as abandoned"))
+    [entry] = wait_until(lambda: server.entries("small"))
+    assert entry["abandoned"] == 5
+
+
 def test_a_server_that_is_still_starting_is_waited_for(server):
     server.stop()
     command = [ARENA, "tasks", "--server", server.address, "--wait", "60"]
