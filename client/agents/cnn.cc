@@ -14,8 +14,8 @@ namespace nn = torch::nn;
 class Cnn : public nn::Module {
  public:
   explicit Cnn(const NetworkShape& shape)
-      : first_(register_module("first", Halving(1, 8, 5))),
-        second_(register_module("second", Halving(8, 16, 3))),
+      : first_(register_module("first", nn::Conv2d(Halving(1, 8, 5)))),
+        second_(register_module("second", nn::Conv2d(Halving(8, 16, 3)))),
         head_(
             register_module("head", Mlp({{16, Quarter(shape.context[0]), Quarter(shape.context[1])},
                                          shape.hidden,
@@ -28,9 +28,8 @@ class Cnn : public nn::Module {
   }
 
  private:
-  static nn::Conv2d Halving(int channels_in, int channels_out, int size) {
-    return nn::Conv2d(
-        nn::Conv2dOptions(channels_in, channels_out, size).stride(2).padding(size / 2));
+  static nn::Conv2dOptions Halving(int channels_in, int channels_out, int size) {
+    return nn::Conv2dOptions(channels_in, channels_out, size).stride(2).padding(size / 2);
   }
 
   static std::int64_t Quarter(std::int64_t length) { return (length + 3) / 4; }

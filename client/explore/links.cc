@@ -1,6 +1,7 @@
 #include "client/explore/links.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 
@@ -14,7 +15,10 @@ struct Best {
 
 Best FindBest(std::span<const double> values) {
   const double value = std::ranges::max(values);
-  return {value, static_cast<double>(std::ranges::count(values, value))};
+  // Unlike ==, this compiles to no branch, which the CPU could not predict.
+  int count = 0;
+  for (const double other : values) count += static_cast<int>(other >= value);
+  return {value, static_cast<double>(count)};
 }
 
 }  // namespace
@@ -31,9 +35,9 @@ void EpsilonGreedy(double epsilon, std::span<const double> values,
                    std::span<double> probabilities) {
   const Best best = FindBest(values);
   const double explore = epsilon / static_cast<double>(values.size());
-  const double exploit = (1 - epsilon) / best.count;
+  const std::array shares = {explore, explore + (1 - epsilon) / best.count};
   for (std::size_t action = 0; action < values.size(); ++action) {
-    probabilities[action] = explore + exploit * static_cast<double>(values[action] == best.value);
+    probabilities[action] = shares[static_cast<std::size_t>(values[action] >= best.value)];
   }
 }
 

@@ -63,9 +63,9 @@ at::Tensor CopyToTensor(std::span<const T> values, at::ScalarType type) {
 
 class AutogradModel : public RewardModel {
  public:
-  AutogradModel(nn::Sequential module, const NetworkShape& shape, OptimizerOptions optimizer,
+  AutogradModel(nn::Sequential module, NetworkShape shape, OptimizerOptions optimizer,
                 std::uint64_t seed)
-      : module_(std::move(module)), shape_(shape), next_seed_(seed) {
+      : module_(std::move(module)), shape_(std::move(shape)), next_seed_(seed) {
     if (optimizer.adam) {
       optimizer_ =
           std::make_unique<torch::optim::Adam>(module_->parameters(), optimizer.learning_rate);
