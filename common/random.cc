@@ -11,8 +11,11 @@ namespace {
 // std::log may round differently between C libraries; this uses only exactly rounded operations.
 constexpr double PortableLog(double x) {
   int exponent = 0;
-  for (; x < 0.75; x *= 2) --exponent;
-  // log x = 2 atanh z, and |z| <= 1/7 for x in [0.75, 1].
+  while (x < 0.75) {
+    x *= 2;
+    --exponent;
+  }
+  // log x = 2 atanh z, and |z| <= 1/5 for x in [0.75, 1.5).
   const double z = (x - 1) / (x + 1);
   double series = 0;
   for (int power = 25; power >= 1; power -= 2) series = series * z * z + 1.0 / power;

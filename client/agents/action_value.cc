@@ -29,10 +29,10 @@ class ActionValueTable {
 const AgentRegistration kActionValue({
     .name = "ActionValue",
     .summary = "Epsilon-greedy on a table of action values for each context",
-    .params = {NumberParam("eps", 0.1, "The chance of a random action", 0, 1),
-               NumberParam("q0", 0, "Each action's initial value", -1e12, 1e12),
-               NumberParam("alpha", 0, "A constant step size; 0 takes the sample average", 0, 1),
-               FlagParam("unbiased", false, "Scale alpha so that q0 is forgotten at once")},
+    .params = {NumberParam("eps", 0.1, "the chance of a random action", 0, 1),
+               NumberParam("q0", 0, "each action's initial value", -1e12, 1e12),
+               NumberParam("alpha", 0, "a constant step size; 0 takes the sample average", 0, 1),
+               FlagParam("unbiased", false, "scale alpha so that q0 is forgotten at once")},
     .lockstep_runs = kTabularLockstepRuns,
     .make = MakeTabularAgent<ActionValueTable>,
 });

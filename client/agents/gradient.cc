@@ -48,8 +48,8 @@ class GradientTable {
 const AgentRegistration kGradient({
     .name = "Gradient",
     .summary = "A softmax over a table of learned preferences for each context",
-    .params = {NumberParam("alpha", 0.1, "The step size", 0, 1e12),
-               FlagParam("baseline", true, "Measure each reward against the mean so far")},
+    .params = {NumberParam("alpha", 0.1, "the step size", 0, 1e12),
+               FlagParam("baseline", true, "measure each reward against the mean so far")},
     .lockstep_runs = kTabularLockstepRuns,
     .make = MakeTabularAgent<GradientTable>,
 });

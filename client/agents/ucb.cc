@@ -54,7 +54,7 @@ class UcbTable {
 const AgentRegistration kUcb({
     .name = "UCB",
     .summary = "Upper confidence bounds on a table of sample averages for each context",
-    .params = {NumberParam("c", 2, "The weight of the bonus for uncertainty", 0, 1e12)},
+    .params = {NumberParam("c", 2, "the weight of the bonus for uncertainty", 0, 1e12)},
     .lockstep_runs = kTabularLockstepRuns,
     .make = MakeTabularAgent<UcbTable>,
 });

@@ -1,6 +1,7 @@
 #include "server/match/match.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "common/error.h"
@@ -75,7 +76,7 @@ void Match::Check(const v1::Act& act) const {
                           expected, act.probabilities_size());
   }
   for (const double probability : act.probabilities()) {
-    if (!(probability > 0 && probability <= 1)) {
+    if (std::isnan(probability) || probability <= 0 || probability > 1) {
       throw InvalidArgument("a chosen action's probability must be above 0 and at most 1, not {}",
                             probability);
     }

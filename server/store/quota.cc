@@ -4,6 +4,7 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "server/store/sql.h"
@@ -82,7 +83,7 @@ std::int64_t ExamRunsLeft(SQLite::Database& sql, const MatchRecord& record,
                 task.name(), absl::StrReplaceAll(uses.front().setting, {{"\n", " "}, {"\t", "="}}));
   }
   const std::int64_t free = RunsFree(task.final_runs(), uses);
-  if (free < record.start.runs()) {
+  if (std::cmp_less(free, record.start.runs())) {
     throw Error(ErrorCode::kResourceExhausted,
                 "{} is an exam of {} runs (final_runs): {} asked for, {} left", task.name(),
                 task.final_runs(), record.start.runs(), free);

@@ -97,7 +97,8 @@ class MatchFuzzer {
 
   void Corrupt(v1::PlayRequest& request) {
     std::string bytes = request.SerializeAsString();
-    bytes[random_.Below(bytes.size())] ^= static_cast<char>(1 << random_.Below(8));
+    const std::byte bit = std::byte{1} << random_.Below(8);
+    std::as_writable_bytes(std::span(bytes))[random_.Below(bytes.size())] ^= bit;
     if (!request.ParseFromString(bytes)) request.Clear();
   }
 
