@@ -13,9 +13,8 @@ constexpr double kOverallWindow = 200;
 }  // namespace
 
 void Gaps::Add(const VectorXd& means) {
-  Index greedy = 0;
-  const VectorXd gaps = means.maxCoeff(&greedy) - means.array();
-  Group& group = groups_[greedy];
+  const VectorXd gaps = means.maxCoeff() - means.array();
+  Group& group = groups_[ArgMax(means)];
   if (group.count == 0) group.gaps = gaps;
   group.gaps += (gaps - group.gaps) / std::min(++group.count, kGroupWindow);
 
@@ -24,10 +23,15 @@ void Gaps::Add(const VectorXd& means) {
   mean_margin_ += (Margin(means) - mean_margin_) / window;
 }
 
-double Margin(VectorXd values) {
+Index ArgMax(const VectorXd& values) {
   Index best = 0;
-  const double top = values.maxCoeff(&best);
-  values(best) = std::numeric_limits<double>::lowest();
+  values.maxCoeff(&best);
+  return best;
+}
+
+double Margin(VectorXd values) {
+  const double top = values.maxCoeff();
+  values(ArgMax(values)) = std::numeric_limits<double>::lowest();
   return top - values.maxCoeff();
 }
 

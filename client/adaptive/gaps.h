@@ -39,6 +39,8 @@ class Gaps {
   double mean_margin_ = 0;
 };
 
+Index ArgMax(const VectorXd& values);
+
 // By how much the best of some values, at least two, exceeds the second best.
 double Margin(VectorXd values);
 

@@ -29,12 +29,6 @@ constexpr double kChangesPerChangeFound = 0.35;
 
 constexpr double kMisfitShare = 0.15;  // Of the squared mean gap.
 
-Index ArgMax(const VectorXd& values) {
-  Index best = 0;
-  values.maxCoeff(&best);
-  return best;
-}
-
 }  // namespace
 
 Policy::Policy(const PolicyOptions& options)
