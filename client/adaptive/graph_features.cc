@@ -81,7 +81,7 @@ GraphFeatures::GraphFeatures(const MatrixView& points, Index count, Index cluste
 }
 
 Matrix GraphFeatures::operator()(const MatrixView& points) const {
-  if (functions_.size() == 0) return Matrix(0, points.cols());
+  if (functions_.size() == 0) return Matrix::Zero(0, points.cols());
   return Gather(functions_, LinksTo(nodes_, points), points.cols());
 }
 

@@ -21,7 +21,7 @@ KernelFeatures::KernelFeatures(const MatrixView& points, Index count)
 }
 
 Matrix KernelFeatures::operator()(const MatrixView& points) const {
-  if (projection_.size() == 0) return Matrix(0, points.cols());
+  if (projection_.size() == 0) return Matrix::Zero(0, points.cols());
   return projection_.transpose() * Kernel(points);
 }
 

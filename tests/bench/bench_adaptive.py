@@ -26,9 +26,7 @@ def one_run(rounds: int) -> tuple[float, float]:
             f"[[phase]]\nafter = {rounds // 2}\nrewards = [0.5, 1, 0, 0]\n"
         )
         with fresh_server("--task", task) as server:
-            options = (
-                f"run --algorithm Adaptive --task long --runs 1 --server {server.address}"
-            )
+            options = f"run --algorithm Adaptive --task long --runs 1 --server {server.address}"
             agent = subprocess.Popen([ARENA, *options.split()], stdout=subprocess.DEVNULL)
             _, agent.returncode, usage = os.wait4(agent.pid, 0)
     assert agent.returncode == 0

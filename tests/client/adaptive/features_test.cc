@@ -124,7 +124,8 @@ TEST(GradientHistograms, SeeDirectionMoreThanPositionAndIgnoreContrast) {
 TEST(GradientHistograms, TellColoursApart) {
   const GradientHistograms describe({.height = 8, .width = 10, .channels = 3});
   Matrix dots = Matrix::Zero(240, 2);
-  dots(3 * 45, 0) = dots(3 * 45 + 1, 1) = 1;
+  constexpr Index kPixel = 45;
+  dots(3 * kPixel, 0) = dots(3 * kPixel + 1, 1) = 1;
   const Matrix descriptors = describe(dots);
   EXPECT_NEAR(descriptors.col(0).norm(), 1, 1e-5);
   EXPECT_EQ(descriptors.col(0).dot(descriptors.col(1)), 0);
