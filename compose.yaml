@@ -11,7 +11,7 @@ x-client: &client
   build: {context: ., dockerfile: docker/Dockerfile, target: client}
   init: true
   environment:
-    ARENA_SERVER: server:50051
+    ARENA_SERVER: server:${ARENA_GRPC_PORT:-50051}
     no_grpc_proxy: server
   depends_on:
     server: {condition: service_healthy}
@@ -21,9 +21,10 @@ services:
     <<: *confined
     build: {context: ., dockerfile: docker/Dockerfile, target: server}
     # Anyone who can reach the server may play, so its ports are published on loopback only.
-    command: --listen 0.0.0.0:50051 --http 0.0.0.0:8080 --access open
+    command: --listen 0.0.0.0:${ARENA_GRPC_PORT:-50051} --http 0.0.0.0:8080 --access open
     ports:
-      - 127.0.0.1:${ARENA_GRPC_PORT:-50051}:50051
+      # The same inside and out, because the page tells agents where to connect.
+      - 127.0.0.1:${ARENA_GRPC_PORT:-50051}:${ARENA_GRPC_PORT:-50051}
       - 127.0.0.1:${ARENA_HTTP_PORT:-8080}:8080
     volumes:
       - results:/data
