@@ -2,7 +2,6 @@ import contextlib
 import os
 
 import pytest
-
 from support.programs import Server, run
 
 # A developer's own settings must not point the tests at another server.

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from support.programs import ARENA, Server, run
 
 from bench.harness import Row, fresh_server, measure
-from support.programs import ARENA, Server, run
 
 RUNS, ROUNDS, ARMS, EPSILON = 2000, 1000, 10, 0.1
 ROWS, COLUMNS = 1_000_000, 50

@@ -1,5 +1,6 @@
 """How `arena` reaches a server, and stays with it."""
 
+import json
 import signal
 import socket
 import subprocess
@@ -59,8 +60,8 @@ def test_runs_under_two_definitions_of_a_task_are_never_merged(small_server, tmp
 
     two_matches = ("run", "--algorithm", "Rand", "--task", "small", "--runs", 64, "--jobs", 1)
     with relay(small_server, ["report"], change_the_rewards) as address:
-        done = run(ARENA, *two_matches, "--server", address, check=False)
-    assert (done.returncode, done.stdout) == (1, "")
+        done = run(ARENA, *two_matches, "--server", address, "--json", check=False)
+    assert (done.returncode, [result["runs"] for result in json.loads(done.stdout)]) == (1, [32])
     assert "changed during play" in done.stderr
     assert small_server.entries("small") == []
 

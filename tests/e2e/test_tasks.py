@@ -3,7 +3,6 @@
 import statistics
 
 import pytest
-
 from support.programs import ARENA, ARENA_SERVER, arena_json, run
 
 # From an independent NumPy simulation of 20,000 runs (5,000 when drifting): the mean expected
