@@ -16,13 +16,13 @@
 #include <chrono>
 #include <cstdio>
 #include <deque>
-#include <random>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "arena/v1/arena.grpc.pb.h"
 #include "common/program.h"
+#include "common/random.h"
 
 namespace arena {
 namespace {
@@ -132,7 +132,7 @@ class Load {
     act.clear_actions();
     act.clear_probabilities();
     for (std::uint32_t move = 0; move < runs * contexts.count(); ++move) {
-      const auto draw = random_() >> 8;
+      const auto draw = random_.Bits();
       act.add_actions(draw % 3);
       act.add_probabilities(draw % 32 == 0 ? 0.0075 : 0.9775);
     }
@@ -153,7 +153,7 @@ class Load {
   std::vector<std::unique_ptr<v1::ArenaService::Stub>> stubs_;
   v1::PlayRequest request_;
   v1::PlayResponse response_;
-  std::minstd_rand random_;
+  RandomStream random_{PracticeKey(1, 0), "load"};
   std::vector<double> step_seconds_;
   int results_ = 0;
 };

@@ -45,7 +45,7 @@ TEST_P(EveryAgent, PlaysImagesInAnyBatchSizeThatItOffers) {
 
 TEST_P(EveryAgent, RepeatsItselfGivenTheSameStreamOnAnyThread) {
   const ToyTask task = ToyTask::Images();
-  const std::string name = GetParam();
+  const std::string& name = GetParam();
   auto elsewhere = std::async(std::launch::async, [&] { return PlayToyTask(name, {}, task); });
   const Playthrough first = PlayToyTask(name, {}, task);
   const Playthrough second = elsewhere.get();

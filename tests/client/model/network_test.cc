@@ -144,6 +144,7 @@ TEST(Network, DependsOnItsStreamAndNotOnOtherThreads) {
   const NetworkShape shape{{200}, {64}, 3};
   for (const char* network : {"mlp", "dropout"}) {
     std::vector<std::future<std::vector<double>>> runs;
+    runs.reserve(4);
     for (int seed = 0; seed < 4; ++seed) {
       runs.push_back(std::async(std::launch::async, Train, network, shape, seed, 100));
     }

@@ -75,8 +75,8 @@ TEST_P(TaskContract, MatchesItsRecordedRun) {
 TEST_P(TaskContract, DescribesItsContexts) {
   const Task& task = this->task();
   const v1::TaskSpec& spec = task.spec();
-  const int features =
-      std::reduce(spec.context_shape().begin(), spec.context_shape().end(), 1U, std::multiplies());
+  const auto features = static_cast<int>(
+      std::reduce(spec.context_shape().begin(), spec.context_shape().end(), 1U, std::multiplies()));
   EXPECT_EQ(task.context_bytes(), features * (spec.dtype() == "uint8" ? 1 : 4));
   EXPECT_EQ(spec.feature_mean_size(), features);
   EXPECT_EQ(spec.feature_std_size(), features);

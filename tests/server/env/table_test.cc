@@ -124,15 +124,15 @@ TEST_F(TableTest, NamesTheRowAndColumnOfABadCell) {
       {Changed({{"blue", ""}}), "row 3, column \"colour\": the cell is empty"},
       {Changed({{",20,dog", ",20"}}), "row 3, column \"kind\": the cell is empty or missing"},
       {Changed({{"20,dog", "20,dog,7"}}), "row 3, column 5: \"7\" has no name above it"},
-      {Changed({{"1.5", "big"}}), "row 2, column \"size\": \"big\" is not a plain, finite number"},
-      {Changed({{"1200", "NaN"}}), "row 4, column \"weight\": \"NaN\" is not"},
-      {Changed({{"1200", "1e39"}}), "row 4, column \"weight\": \"1e39\" is not"},
-      {Changed({{"1200", "+-1"}}), "row 4, column \"weight\": \"+-1\" is not"},
-      {Changed({{"1200", "\"1,200\""}}), "row 4, column \"weight\": \"1,200\" does not go with"},
+      {Changed({{"1.5", "big"}}), R"(row 2, column "size": "big" is not a plain, finite number)"},
+      {Changed({{"1200", "NaN"}}), R"(row 4, column "weight": "NaN" is not)"},
+      {Changed({{"1200", "1e39"}}), R"(row 4, column "weight": "1e39" is not)"},
+      {Changed({{"1200", "+-1"}}), R"(row 4, column "weight": "+-1" is not)"},
+      {Changed({{"1200", "\"1,200\""}}), R"(row 4, column "weight": "1,200" does not go with)"},
       {"Pets\r\n\r\n" + Changed({{"\n", "\r\n\r\n"}, {"1200", "?"}}), "row 9, column \"weight\""},
-      {"x,kind\nNA,a\nNA,b\nNA,a\n4,b\n", "row 2, column \"x\": \"NA\" is not"},
-      {"x,kind\n$1,a\n$2,b\n", "row 2, column \"x\": \"$1\" is not"},
-      {"x,kind\n1,0\n2,1\n3,oops\n", "row 4, column \"kind\": \"oops\" is not"},
+      {"x,kind\nNA,a\nNA,b\nNA,a\n4,b\n", R"(row 2, column "x": "NA" is not)"},
+      {"x,kind\n$1,a\n$2,b\n", R"(row 2, column "x": "$1" is not)"},
+      {"x,kind\n1,0\n2,1\n3,oops\n", R"(row 4, column "kind": "oops" is not)"},
   };
   for (const auto& [table, message] : mistakes) {
     EXPECT_THAT(Refusal(TaskOn(table)), HasSubstr(message));
