@@ -1,5 +1,6 @@
 """The clients in other languages, beside a bare grpcio loop against the same server."""
 
+import statistics
 from functools import partial
 from queue import SimpleQueue
 
@@ -35,20 +36,20 @@ def client_run(client, batch_size, runs=None):
     return match.id
 
 
-def best_seconds(*jobs, repeats):
-    """The fastest time of each job. They take turns, so that a busy spell slows each alike."""
+def median_seconds(*jobs, repeats):
+    """The median time of each job. They take turns, so that a busy spell slows each alike."""
     times = [[] for _ in jobs]
     for _ in range(repeats):
         for job, seconds in zip(jobs, times, strict=True):
             with measure() as cost:
                 job()
             seconds.append(cost.wall)
-    return [min(seconds) for seconds in times]
+    return [statistics.median(seconds) for seconds in times]
 
 
 def play_rows(client, stub):
     for batch_size, repeats in (1, 5), (16, 21), (1024, 61):
-        ours, bare = best_seconds(
+        ours, bare = median_seconds(
             partial(client_run, client, batch_size),
             partial(bare_run, stub, batch_size),
             repeats=repeats,
@@ -59,7 +60,7 @@ def play_rows(client, stub):
 def export_rows(client, stub):
     for runs in 1, 10:
         request = proto.ExportMatchRequest(match_id=client_run(client, 256, runs))
-        ours, bare = best_seconds(
+        ours, bare = median_seconds(
             partial(client.export, request.match_id),
             lambda request=request: list(stub.ExportMatch(request)),
             repeats=7,
@@ -70,7 +71,7 @@ def export_rows(client, stub):
 def template_rows(address, stub):
     for language, template in TEMPLATES.items():
         if template.installed:
-            ours, bare = best_seconds(
+            ours, bare = median_seconds(
                 partial(launch, template.agent, address), partial(bare_run, stub, 16), repeats=3
             )
             work = f"`{template.toolchain}` starts the {language} agent, which learns for a run"
