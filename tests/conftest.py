@@ -1,5 +1,6 @@
 import contextlib
 import os
+import socket
 
 import pytest
 from support.programs import Server, run
@@ -19,6 +20,14 @@ def start_server(tmp_path_factory):
 @pytest.fixture
 def server(start_server):
     return start_server()
+
+
+@pytest.fixture
+def dead_address():
+    """An address that is ours, but at which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{held.getsockname()[1]}"
 
 
 @pytest.fixture(scope="session")

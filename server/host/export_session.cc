@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "server/host/settlement.h"
-#include "server/match/scoring.h"
+#include "server/match/stopping.h"
 
 namespace arena {
 

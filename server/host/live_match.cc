@@ -6,7 +6,7 @@
 #include "server/host/settlement.h"
 #include "server/host/unsaved_moves.h"
 #include "server/match/requests.h"
-#include "server/match/scoring.h"
+#include "server/match/stopping.h"
 
 namespace arena {
 namespace {

@@ -4,12 +4,11 @@
 #include <utility>
 
 #include "server/match/limits.h"
+#include "server/match/stopping.h"
 #include "server/store/tokens.h"
 
 namespace arena {
 namespace {
-
-Error Stopping() { return {ErrorCode::kUnavailable, "the server is stopping"}; }
 
 Error BadToken() { return {ErrorCode::kUnauthenticated, "the token is unknown or was revoked"}; }
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <vector>
 
-#include "common/error.h"
 #include "common/results.h"
+#include "server/match/stopping.h"
 
 namespace arena {
 namespace {
@@ -170,10 +170,6 @@ v1::Result ScoreMatch(const MatchPlan& plan, std::span<const Action> actions,
   result.set_abandoned(actions.size() < plan.moves() ? plan.runs() : 0);
   *result.mutable_curves() = curves.Curves();
   return result;
-}
-
-void ThrowIfStopping(const std::stop_token& stop) {
-  if (stop.stop_requested()) throw Error(ErrorCode::kUnavailable, "the server is stopping");
 }
 
 std::size_t MaxResultBytes(const Task& task, std::uint32_t runs) {

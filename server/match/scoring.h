@@ -15,9 +15,6 @@ namespace arena {
 v1::Result ScoreMatch(const MatchPlan& plan, std::span<const Action> actions,
                       const std::stop_token& stop = {});
 
-// Lets a long replay give way to a server that is stopping.
-void ThrowIfStopping(const std::stop_token& stop);
-
 // An upper bound on the size of a result, less its names.
 std::size_t MaxResultBytes(const Task& task, std::uint32_t runs);
 

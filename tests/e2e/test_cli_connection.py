@@ -2,7 +2,6 @@
 
 import json
 import signal
-import socket
 import subprocess
 
 import psutil
@@ -18,14 +17,6 @@ ROUNDS = 12
 @pytest.fixture
 def small_server(start_server, tmp_path):
     return start_server("--task", small_task(tmp_path, rounds=ROUNDS))
-
-
-@pytest.fixture
-def closed_port():
-    """An address that is ours, but at which nothing listens."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        yield f"127.0.0.1:{held.getsockname()[1]}"
 
 
 def faults_at_every_stage(server):
@@ -91,14 +82,14 @@ def test_a_server_that_is_still_starting_is_waited_for(server):
         assert "mnist-switch" in arena.stdout.read()
 
 
-def test_a_server_that_never_comes_is_named(closed_port):
-    done = run(ARENA, "leaderboard", "--server", closed_port, "--wait", 0, check=False)
+def test_a_server_that_never_comes_is_named(dead_address):
+    done = run(ARENA, "leaderboard", "--server", dead_address, "--wait", 0, check=False)
     assert done.returncode == 1
-    assert f"cannot reach the server at {closed_port}" in done.stderr
+    assert f"cannot reach the server at {dead_address}" in done.stderr
 
 
-def test_proxy_variables_do_not_capture_loopback(server, closed_port):
-    proxies = dict.fromkeys(("http_proxy", "https_proxy", "grpc_proxy"), f"http://{closed_port}")
+def test_proxy_variables_do_not_capture_loopback(server, dead_address):
+    proxies = dict.fromkeys(("http_proxy", "https_proxy", "grpc_proxy"), f"http://{dead_address}")
     env = proxies | {"no_proxy": "", "no_grpc_proxy": ""}
     assert arena_json("leaderboard", "--server", server.address, env=env)["entries"] == []
 

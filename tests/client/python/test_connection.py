@@ -1,5 +1,4 @@
 import signal
-import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -17,14 +16,6 @@ def losing(*faults):
     """A client behind a `relay`."""
     with relay(*faults) as address, Client(address, reconnect_timeout=30) as client:
         yield client
-
-
-@pytest.fixture
-def dead_address():
-    """A port that is ours, and on which nothing listens."""
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        yield f"127.0.0.1:{reserved.getsockname()[1]}"
 
 
 def crash(server):
