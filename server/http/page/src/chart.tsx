@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 
 import { significant, whole } from "./format";
@@ -83,7 +83,8 @@ export function Chart(props: Props) {
   const frame = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(null);
 
-  useEffect(() => {
+  // Before the paint, so that no key press or frame meets the old plot beside the new legend.
+  useLayoutEffect(() => {
     const element = frame.current;
     if (!element) return;
     const drawn = (plot.current = drawPlot(element, props));
