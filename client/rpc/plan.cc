@@ -67,4 +67,18 @@ std::vector<RunRange> CutIntoMatches(const AgentSetting& setting) {
   return matches;
 }
 
+v1::Start StartMessage(const AgentSetting& setting, RunRange runs) {
+  v1::Start start;
+  start.set_task(setting.task.name());
+  start.set_agent(setting.agent->name);
+  start.mutable_params()->insert(setting.params.values().begin(), setting.params.values().end());
+  start.set_batch_size(setting.BatchSize());
+  start.set_runs(runs.count);
+  if (setting.seed) {
+    start.set_seed(*setting.seed);
+    start.set_first_run(runs.first);
+  }
+  return start;
+}
+
 }  // namespace arena

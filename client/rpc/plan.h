@@ -38,4 +38,6 @@ struct RunRange {
 // the setting alone, so that merging the matches in order always rounds in the same way.
 std::vector<RunRange> CutIntoMatches(const AgentSetting& setting);
 
+v1::Start StartMessage(const AgentSetting& setting, RunRange runs);
+
 }  // namespace arena

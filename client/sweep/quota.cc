@@ -11,10 +11,7 @@ namespace {
 // Starts a match and leaves it. The server's own refusal, if any, says when more runs come.
 std::uint64_t AskRunsLeft(const Connection& connection, const AgentSetting& setting) {
   v1::PlayRequest request;
-  v1::Start& start = *request.mutable_start();
-  start.set_task(setting.task.name());
-  start.set_agent(setting.agent->name);
-  start.mutable_params()->insert(setting.params.values().begin(), setting.params.values().end());
+  *request.mutable_start() = StartMessage(setting, {.first = 0, .count = 1});
   v1::PlayResponse response;
   connection.OpenPlay()->Exchange(request, response);
   return response.started().runs_left() + 1;
