@@ -3,7 +3,7 @@ add_subdirectory(page)
 
 arena_library(arena_http
   PUBLIC arena_common arena_host
-  PRIVATE absl::strings arena_page boost_headers OpenSSL::SSL)
+  PRIVATE absl::strings arena_net arena_page OpenSSL::SSL)
 # Asio's templates are most of this folder's build time, and sockets gain nothing from more.
 set_source_files_properties(listener.cc PROPERTIES
   COMPILE_OPTIONS -Og SKIP_UNITY_BUILD_INCLUSION ON)

@@ -4,7 +4,6 @@
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
 #include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/redirect_error.hpp>
 #include <boost/asio/ssl.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -17,10 +16,11 @@
 #include <sstream>
 #include <thread>
 #include <utility>
+#include <vector>
 
-#include "common/address.h"
 #include "common/error.h"
 #include "common/program.h"
+#include "server/net/accept.h"
 
 namespace arena {
 namespace {
@@ -36,28 +36,12 @@ constexpr std::uint32_t kMaxRequestBytes = 16 << 10;
 constexpr std::chrono::seconds kRequestTime{10};
 constexpr std::chrono::seconds kReplyTime{60};
 constexpr std::chrono::seconds kLingerTime{1};
-constexpr std::chrono::milliseconds kAcceptRetryTime{100};
 constexpr std::size_t kHandlerThreads = 4;
 
 constexpr std::string_view kContentSecurityPolicy =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
-
-tcp::acceptor Bind(asio::io_context& io, std::string_view text) {
-  const std::optional<Address> address = ParseAddress(text);
-  if (!address) throw InvalidArgument("the HTTP address {:?} is not HOST:PORT", text);
-  std::string_view host = address->host;
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  try {
-    const auto found =
-        tcp::resolver(io).resolve(host, std::to_string(address->port), tcp::resolver::passive);
-    return {io, found.begin()->endpoint()};
-  } catch (const boost::system::system_error& failure) {
-    throw Error(ErrorCode::kUnavailable, "cannot listen for HTTP on {}: {}", text,
-                failure.code().message());
-  }
-}
 
 std::optional<asio::ssl::context> LoadTls(const HttpOptions& options) {
   if (options.tls_cert.empty() && options.tls_key.empty()) return std::nullopt;
@@ -150,9 +134,9 @@ class HttpListener::Loop {
   Loop(const HttpOptions& options, Handler handler)
       : handler_(std::move(handler)),
         tls_(LoadTls(options)),
-        acceptor_(Bind(io_, options.address)),
-        port_(acceptor_.local_endpoint().port()) {
-    asio::co_spawn(io_, Accept(), asio::detached);
+        acceptors_(Listen(io_.get_executor(), options.address, "HTTP")),
+        port_(acceptors_.front().local_endpoint().port()) {
+    for (tcp::acceptor& acceptor : acceptors_) asio::co_spawn(io_, Admit(acceptor), asio::detached);
     thread_ = std::jthread([this] { io_.run(); });
   }
 
@@ -161,16 +145,9 @@ class HttpListener::Loop {
   int port() const { return port_; }
 
  private:
-  asio::awaitable<void> Accept() {
-    asio::steady_timer pause(io_);
-    boost::system::error_code error;
+  asio::awaitable<void> Admit(tcp::acceptor& acceptor) {
     for (;;) {
-      tcp::socket socket = co_await acceptor_.async_accept(asio::redirect_error(error));
-      if (error) {  // Such as running out of file descriptors.
-        pause.expires_after(kAcceptRetryTime);
-        co_await pause.async_wait();
-        continue;
-      }
+      tcp::socket socket = co_await Accept(acceptor, io_.get_executor());
       // Turning the newcomer away instead would let idle clients lock everyone out.
       if (connections_.size() == kMaxConnections) connections_.front()->Close();
       asio::co_spawn(io_, Serve(std::make_shared<Connection>(std::move(socket), connections_)),
@@ -181,7 +158,6 @@ class HttpListener::Loop {
   // A failure of the socket throws, which ends this connection and concerns nobody else.
   asio::awaitable<void> Serve(std::shared_ptr<Connection> connection) {
     tcp::socket& socket = connection->socket();
-    socket.set_option(tcp::no_delay(true));
     connection->CloseAfter(kRequestTime);
     if (tls_) {
       asio::ssl::stream<tcp::socket&> stream(socket, *tls_);
@@ -230,7 +206,7 @@ class HttpListener::Loop {
   std::optional<asio::ssl::context> tls_;
   std::list<Connection*> connections_;
   asio::io_context io_;
-  tcp::acceptor acceptor_;
+  std::vector<tcp::acceptor> acceptors_;
   int port_;
   asio::thread_pool handlers_{kHandlerThreads};
   std::jthread thread_;

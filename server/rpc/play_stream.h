@@ -57,12 +57,22 @@ class PlayStream final
   void Answer(v1::PlayRequest request) {
     // Reused, so that the contexts of an ordinary step go to memory that is ready and in the cache.
     thread_local v1::PlayResponse step;
-    if (session().TryAnswer(request, step)) return Reply(request, step);
-    AttemptOnWorker([this, request = std::move(request)] {
+    const bool long_step = request.has_act() && !steps_are_quick_;
+    if (!long_step && TryReply(request, step)) return;
+    AttemptOnWorker([this, long_step, request = std::move(request)] {
       v1::PlayResponse response;
+      if (long_step && TryReply(request, response)) return;
       session().Answer(request, response);
       Reply(request, response);
     });
+  }
+
+  bool TryReply(const v1::PlayRequest& request, v1::PlayResponse& response) {
+    const auto began = std::chrono::steady_clock::now();
+    if (!session().TryAnswer(request, response)) return false;
+    steps_are_quick_ = std::chrono::steady_clock::now() - began < std::chrono::milliseconds(1);
+    Reply(request, response);
+    return true;
   }
 
   void Reply(const v1::PlayRequest& request, const v1::PlayResponse& response) {
@@ -77,6 +87,8 @@ class PlayStream final
 
   grpc::ByteBuffer bytes_;  // Of the request being read, or the reply being written.
   std::chrono::steady_clock::time_point received_at_;
+  // Other connections share the thread, so a step goes to a worker unless the last one was quick.
+  bool steps_are_quick_ = false;
 };
 
 }  // namespace arena

@@ -2,6 +2,7 @@
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
@@ -9,6 +10,7 @@
 #include "arena/v1/arena.grpc.pb.h"
 #include "common/program.h"
 #include "common/wire.h"
+#include "server/engine/gate.h"
 #include "server/host/board.h"
 #include "server/rpc/export_stream.h"
 #include "server/rpc/play_stream.h"
@@ -90,8 +92,6 @@ void TuneConnections(grpc::ServerBuilder& builder) {
   const auto set_time = [&](const char* name, std::chrono::milliseconds time) {
     builder.AddChannelArgument(name, static_cast<int>(time.count()));
   };
-  // Otherwise a second server would share the port silently.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   set_time(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveInterval);
   set_time(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepaliveTimeout);
@@ -105,31 +105,39 @@ void TuneConnections(grpc::ServerBuilder& builder) {
 }  // namespace
 
 struct RpcServer::Parts {
-  Parts(Host& host, Board& board) : service(host, board) {}
+  Parts(const RpcOptions& options, Host& host, Board& board)
+      : gate(options.address), service(host, board) {}
 
+  Gate gate;
   Service service;
   std::unique_ptr<grpc::Server> server;
 };
 
 RpcServer::RpcServer(const RpcOptions& options, Host& host, Board& board)
-    : host_(host), parts_(std::make_unique<Parts>(host, board)) {
+    : host_(host),
+      parts_(std::make_unique<Parts>(options, host, board)),
+      port_(parts_->gate.port()) {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   TuneConnections(builder);
-  builder.AddListeningPort(options.address, Credentials(options), &port_);
+  // gRPC's reflection service takes a thread for each open call.
+  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(limits::kReflectionCalls + 1));
+  std::unique_ptr<grpc::experimental::PassiveListener> listener;
+  builder.experimental().AddPassiveListener(Credentials(options), listener);
   builder.RegisterService(&parts_->service);
   parts_->server = builder.BuildAndStart();
   if (!parts_->server) {
-    throw InvalidArgument(
-        "cannot listen for gRPC on {}: the port is taken, or the address{} is wrong",
-        options.address, options.tls_cert.empty() ? "" : ", certificate or key");
+    throw InvalidArgument("cannot serve TLS with {} and {}: the certificate or key is wrong",
+                          options.tls_cert.string(), options.tls_key.string());
   }
   parts_->server->GetHealthCheckService()->SetServingStatus(v1::ArenaService::service_full_name(),
                                                             true);
+  parts_->gate.Open(std::move(listener));
 }
 
 RpcServer::~RpcServer() {
+  parts_->gate.Close();
   parts_->server->GetHealthCheckService()->Shutdown();
   host_.Stop();
   parts_->server->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(1));

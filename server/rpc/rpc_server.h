@@ -29,8 +29,8 @@ class RpcServer {
   struct Parts;
 
   Host& host_;
-  int port_ = 0;
   std::unique_ptr<Parts> parts_;
+  int port_;
 };
 
 }  // namespace arena

@@ -1,0 +1,1 @@
+arena_library(arena_engine PUBLIC arena_net gRPC::grpc)

@@ -1,0 +1,1 @@
+arena_library(arena_net PUBLIC arena_common boost_headers)

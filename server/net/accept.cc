@@ -1,0 +1,76 @@
+#include "server/net/accept.h"
+
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "common/address.h"
+#include "common/error.h"
+
+namespace arena {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+
+constexpr std::chrono::milliseconds kAcceptRetryTime{100};
+
+std::set<asio::ip::address> Resolve(const asio::any_io_executor& executor, std::string_view host) {
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  std::set<asio::ip::address> addresses;
+  for (const auto& found : tcp::resolver(executor).resolve(host, "0", tcp::resolver::passive)) {
+    addresses.insert(found.endpoint().address());
+  }
+  return addresses;
+}
+
+// As ::1 is, where IPv6 is turned off.
+bool IsMissing(const boost::system::error_code& error) {
+  return error == boost::system::errc::address_not_available ||
+         error == boost::system::errc::address_family_not_supported;
+}
+
+std::vector<tcp::acceptor> Bind(const asio::any_io_executor& executor,
+                                const std::set<asio::ip::address>& addresses, std::uint16_t port) {
+  std::vector<tcp::acceptor> acceptors;
+  for (const asio::ip::address& address : addresses) {
+    try {
+      port = acceptors.emplace_back(executor, tcp::endpoint(address, port)).local_endpoint().port();
+    } catch (const boost::system::system_error& failure) {
+      const bool none_left = acceptors.empty() && address == *addresses.rbegin();
+      if (none_left || !IsMissing(failure.code())) throw;
+    }
+  }
+  return acceptors;
+}
+
+}  // namespace
+
+std::vector<tcp::acceptor> Listen(const asio::any_io_executor& executor, std::string_view address,
+                                  std::string_view protocol) {
+  const std::optional<Address> parsed = ParseAddress(address);
+  if (!parsed) throw InvalidArgument("the {} address {:?} is not HOST:PORT", protocol, address);
+  try {
+    return Bind(executor, Resolve(executor, parsed->host), parsed->port);
+  } catch (const boost::system::system_error& failure) {
+    throw Error(ErrorCode::kUnavailable, "cannot listen for {} on {}: {}", protocol, address,
+                failure.code().message());
+  }
+}
+
+asio::awaitable<tcp::socket> Accept(tcp::acceptor& acceptor, asio::any_io_executor executor) {
+  boost::system::error_code error;
+  for (;;) {
+    tcp::socket socket = co_await acceptor.async_accept(executor, asio::redirect_error(error));
+    if (!error) socket.set_option(tcp::no_delay(true), error);
+    if (!error) co_return socket;
+    asio::steady_timer pause(acceptor.get_executor(), kAcceptRetryTime);
+    co_await pause.async_wait();
+  }
+}
+
+}  // namespace arena

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <boost/asio/awaitable.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <string_view>
+#include <vector>
+
+namespace arena {
+
+// Listens on one port at each of the addresses that "HOST:PORT" stands for on this machine, such as
+// both of localhost's. Gives at least one acceptor, or throws an Error that names `protocol`.
+std::vector<boost::asio::ip::tcp::acceptor> Listen(const boost::asio::any_io_executor& executor,
+                                                   std::string_view address,
+                                                   std::string_view protocol);
+
+// The next connection, as a socket that runs on `executor`. It waits out failures, such as running
+// out of file descriptors.
+boost::asio::awaitable<boost::asio::ip::tcp::socket> Accept(
+    boost::asio::ip::tcp::acceptor& acceptor, boost::asio::any_io_executor executor);
+
+}  // namespace arena

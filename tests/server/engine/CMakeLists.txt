@@ -1,0 +1,1 @@
+arena_test(engine_test arena_engine)
