@@ -2,6 +2,8 @@
 
 #include <absl/strings/ascii.h>
 
+#include <cstdlib>
+
 #include "client/cli/private_server.h"
 #include "common/error.h"
 
@@ -20,6 +22,11 @@ std::optional<std::filesystem::path> TaskFile(const std::filesystem::path& task)
   return is_file ? std::optional(task) : std::nullopt;
 }
 
+// By default gRPC reads a reply on one thread and wakes another, which doubles the cost of a step.
+// It takes this setting only from the environment, before its first use. A server is slower with
+// it.
+void ReadRepliesOnTheWaitingThread() { setenv("GRPC_EXPERIMENTS", "-event_engine_client", 0); }
+
 }  // namespace
 
 void WithServer(const Arguments& arguments,
@@ -32,11 +39,13 @@ void WithServer(const Arguments& arguments,
           "task's name here, or leave out --server and ARENA_SERVER",
           arguments.connection.server, arguments.task);
     }
+    ReadRepliesOnTheWaitingThread();
     work(Connection(arguments.connection), arguments.task);
     return;
   }
 
   PrivateServer server(file);
+  ReadRepliesOnTheWaitingThread();
   // It already listens, and nothing would start it again, so there is never a reason to wait.
   const Connection connection({.server = server.address(),
                                .start_patience = std::chrono::seconds(0),

@@ -53,7 +53,19 @@ void CheckOptions(const ConnectionOptions& options) {
   }
 }
 
-std::shared_ptr<grpc::Channel> MakeChannel(const ConnectionOptions& options) {
+std::shared_ptr<grpc::ChannelCredentials> Credentials(const ConnectionOptions& options) {
+  if (!UsesTls(options)) return grpc::InsecureChannelCredentials();
+  grpc::SslCredentialsOptions tls;
+  if (!options.ca_file.empty()) {
+    tls.pem_root_certs = ReadFile(options.ca_file);
+    if (tls.pem_root_certs.find("CERTIFICATE-----") == std::string::npos) {
+      throw InvalidArgument("{} holds no PEM certificate", options.ca_file);
+    }
+  }
+  return grpc::SslCredentials(tls);
+}
+
+grpc::ChannelArguments Tuning(const ConnectionOptions& options) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, static_cast<int>(kKeepaliveInterval.count()));
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, static_cast<int>(kKeepaliveTimeout.count()));
@@ -62,18 +74,10 @@ std::shared_ptr<grpc::Channel> MakeChannel(const ConnectionOptions& options) {
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
   // Matches resume by themselves, so gRPC need not keep messages to send again.
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  // Otherwise channels to one address would share a socket.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   if (IsLoopback(options.server)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-
-  grpc::SslCredentialsOptions tls;
-  if (!options.ca_file.empty()) {
-    tls.pem_root_certs = ReadFile(options.ca_file);
-    if (tls.pem_root_certs.find("CERTIFICATE-----") == std::string::npos) {
-      throw InvalidArgument("{} holds no PEM certificate", options.ca_file);
-    }
-  }
-  return grpc::CreateCustomChannel(
-      "dns:///" + options.server,
-      UsesTls(options) ? grpc::SslCredentials(tls) : grpc::InsecureChannelCredentials(), arguments);
+  return arguments;
 }
 
 }  // namespace
@@ -91,7 +95,11 @@ ConnectionOptions ConnectionOptions::FromEnvironment() {
 class Connection::Channel {
  public:
   explicit Channel(const ConnectionOptions& options)
-      : options_(options), channel_(MakeChannel(options)), stub_(channel_) {}
+      : options_(options), credentials_(Credentials(options)), channel_(Dial()), stub_(channel_) {}
+
+  std::shared_ptr<grpc::Channel> Dial() const {
+    return grpc::CreateCustomChannel("dns:///" + options_.server, credentials_, Tuning(options_));
+  }
 
   // Readies a call. If the first one's wait is in vain, the call itself fails and gives the cause.
   v1::ArenaService::Stub& Prepare(grpc::ClientContext& context) {
@@ -133,16 +141,22 @@ class Connection::Channel {
 
  private:
   const ConnectionOptions& options_;
+  std::shared_ptr<grpc::ChannelCredentials> credentials_;
   std::shared_ptr<grpc::Channel> channel_;
   v1::ArenaService::Stub stub_;
   std::once_flag first_call_;
 };
 
+// Each has a socket of its own. The server can then spread matches over its cores, and a resume
+// never waits for a dead socket to time out.
 struct PlayStream::Call {
-  explicit Call(Connection::Channel& channel)
-      : channel(channel), stream(channel.Prepare(context).Play(&context)) {}
+  explicit Call(Connection::Channel& channel) : channel(channel), stub(channel.Dial()) {
+    channel.Prepare(context);
+    stream = stub.Play(&context);
+  }
 
   Connection::Channel& channel;
+  v1::ArenaService::Stub stub;
   grpc::ClientContext context;
   std::unique_ptr<grpc::ClientReaderWriter<v1::PlayRequest, v1::PlayResponse>> stream;
   bool finished = false;
