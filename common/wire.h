@@ -14,6 +14,8 @@ inline constexpr std::string_view kDefaultTask = "mnist-switch";
 // gRPC's default limit, so that no client needs a setting.
 inline constexpr std::size_t kMaxMessageBytes = std::size_t{4} << 20;
 
+inline constexpr std::uint32_t kMaxActions = 4096;
+
 // A move is one round of one run.
 namespace limits {
 inline constexpr std::uint32_t kRunsPerMatch = 10'000;

@@ -29,17 +29,15 @@ RemoteMatch::RemoteMatch(const Connection& connection, v1::Start start, std::str
     : connection_(connection), start_(std::move(start)), fingerprint_(std::move(fingerprint)) {
   Persist([] {});
   task_ = started_.task();
-  actions_.reserve(std::size_t{task().num_rounds()} * start_.runs());
-  probabilities_.reserve(actions_.capacity());
+  log_.Reserve(std::size_t{task().num_rounds()} * start_.runs());
 }
 
 v1::Step RemoteMatch::Act(std::span<const std::uint32_t> actions,
                           std::span<const double> probabilities) {
-  actions_.insert(actions_.end(), actions.begin(), actions.end());
-  probabilities_.insert(probabilities_.end(), probabilities.begin(), probabilities.end());
   // If only the reply was lost, the server knows the Act and repeats its Step.
-  Persist([this] { SendAct(rounds_rewarded_ + 1); });
-  rounds_rewarded_ = actions_.size() / start_.runs();
+  Persist([&] { SendAct(rounds_rewarded_ + 1, actions, probabilities); });
+  log_.Add(actions, probabilities);
+  rounds_rewarded_ += actions.size() / start_.runs();
   return std::move(*response_.mutable_step());
 }
 
@@ -81,7 +79,12 @@ void RemoteMatch::Reconnect() {
     // The seed gives the same runs again, so a new match can be brought to the same point.
     round = Start();
   }
-  for (; round <= rounds_rewarded_; round += start_.batch_size()) SendAct(round);
+  std::uint32_t first_round = 1;
+  log_.Replay(std::size_t{start_.batch_size()} * start_.runs(),
+              [&](auto actions, auto probabilities) {
+                if (first_round >= round) SendAct(first_round, actions, probabilities);
+                first_round += start_.batch_size();
+              });
 }
 
 std::uint32_t RemoteMatch::Start() {
@@ -113,12 +116,8 @@ std::uint32_t RemoteMatch::Resume() {
   return resumed.has_result() ? task().num_rounds() + 1 : resumed.contexts().first_round();
 }
 
-void RemoteMatch::SendAct(std::uint32_t first_round) {
-  const std::size_t begin = std::size_t{first_round - 1} * start_.runs();
-  const std::size_t size =
-      std::min(std::size_t{start_.batch_size()} * start_.runs(), actions_.size() - begin);
-  const auto actions = std::span(actions_).subspan(begin, size);
-  const auto probabilities = std::span(probabilities_).subspan(begin, size);
+void RemoteMatch::SendAct(std::uint32_t first_round, std::span<const std::uint32_t> actions,
+                          std::span<const double> probabilities) {
   v1::Act& act = *request_.mutable_act();
   act.set_first_round(first_round);
   act.mutable_actions()->Assign(actions.begin(), actions.end());

@@ -6,10 +6,10 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "arena/v1/arena.pb.h"
 #include "client/rpc/connection.h"
+#include "client/rpc/move_log.h"
 
 namespace arena {
 
@@ -42,8 +42,8 @@ class RemoteMatch {
   // These two give the round at which the server stands.
   std::uint32_t Start();
   std::uint32_t Resume();
-  // Sends the stored Act for the batch that starts at `first_round`.
-  void SendAct(std::uint32_t first_round);
+  void SendAct(std::uint32_t first_round, std::span<const std::uint32_t> actions,
+               std::span<const double> probabilities);
 
   const Connection& connection_;
   v1::Start start_;
@@ -54,9 +54,7 @@ class RemoteMatch {
   v1::PlayRequest request_;
   v1::PlayResponse response_;
 
-  // Every Act so far, one after another.
-  std::vector<std::uint32_t> actions_;
-  std::vector<double> probabilities_;
+  MoveLog log_;  // Of the rounds that have had their reward.
   std::uint32_t rounds_rewarded_ = 0;
 };
 

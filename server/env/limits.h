@@ -3,11 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 
-// The most that a task may hold. docs/tasks.md lists these.
+#include "common/wire.h"
+
+// The most that a task may hold, beside kMaxActions. docs/tasks.md lists these.
 namespace arena {
 
 inline constexpr std::uint32_t kMaxRounds = 10'000'000;
-inline constexpr std::uint32_t kMaxActions = 4096;
 inline constexpr std::uint32_t kMaxPhases = 1000;
 inline constexpr std::uint32_t kMaxFeatures = 200'000;
 inline constexpr std::uint32_t kMaxExamples = 100'000'000;
