@@ -1,8 +1,11 @@
 // Epsilon-greedy play on estimated action values (Sutton and Barto, sections 2.2 to 2.6).
 
+#include <vector>
+
 #include "client/agents/registry.h"
 #include "client/explore/links.h"
 #include "client/tabular/action_values.h"
+#include "client/tabular/lead.h"
 #include "client/tabular/tabular_agent.h"
 
 namespace arena {
@@ -13,17 +16,27 @@ class ActionValueTable {
   ActionValueTable(std::size_t num_actions, const Params& params)
       : epsilon_(params.Number("eps")),
         estimates_(num_actions, params.Number("q0"),
-                   {.alpha = params.Number("alpha"), .unbiased = params.Flag("unbiased")}) {}
-
-  void Policy(std::span<double> probabilities) const {
-    EpsilonGreedy(epsilon_, estimates_.values(), probabilities);
+                   {.alpha = params.Number("alpha"), .unbiased = params.Flag("unbiased")}),
+        lead_(estimates_.values()),
+        policy_(num_actions) {
+    EpsilonGreedy(epsilon_, estimates_.values(), policy_);
   }
 
-  void Learn(std::uint32_t action, double reward) { estimates_.Update(action, reward); }
+  std::span<const double> Policy() const { return policy_; }
+
+  void Learn(std::uint32_t action, double reward) {
+    estimates_.Update(action, reward);
+    // The policy depends only on which action is best, and few rounds change that.
+    if (lead_.Survives(action, estimates_.values())) return;
+    lead_ = Lead(estimates_.values());
+    EpsilonGreedy(epsilon_, estimates_.values(), policy_);
+  }
 
  private:
   double epsilon_;
   ActionValues estimates_;
+  Lead lead_;
+  std::vector<double> policy_;
 };
 
 const AgentRegistration kActionValue({

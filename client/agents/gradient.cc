@@ -1,7 +1,6 @@
 // The gradient bandit algorithm (Sutton and Barto, section 2.8): a softmax over preferences that
 // climb the gradient of the expected reward.
 
-#include <algorithm>
 #include <vector>
 
 #include "client/agents/registry.h"
@@ -21,9 +20,7 @@ class GradientTable {
     Uniform(policy_);
   }
 
-  void Policy(std::span<double> probabilities) const {
-    std::ranges::copy(policy_, probabilities.begin());
-  }
+  std::span<const double> Policy() const { return policy_; }
 
   void Learn(std::uint32_t action, double reward) {
     // As in the book's figure 2.5, the baseline includes this round's reward.

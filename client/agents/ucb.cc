@@ -21,14 +21,15 @@ class UcbTable {
         tries_(num_actions),
         bounds_(num_actions) {}
 
-  void Policy(std::span<double> probabilities) {
+  std::span<const double> Policy() {
     const double width = c_ * std::sqrt(std::log(round_));
     for (std::size_t action = 0; action < bounds_.size(); ++action) {
       bounds_[action] = tries_[action].count == 0
                             ? std::numeric_limits<double>::infinity()
                             : estimates_.values()[action] + width * tries_[action].inverse_root;
     }
-    Greedy(bounds_, probabilities);
+    Greedy(bounds_, bounds_);
+    return bounds_;
   }
 
   void Learn(std::uint32_t action, double reward) {
@@ -48,7 +49,7 @@ class UcbTable {
   int round_ = 1;  // Among the rounds with this table's context.
   ActionValues estimates_;
   std::vector<Tries> tries_;
-  std::vector<double> bounds_;
+  std::vector<double> bounds_;  // Until they are turned into probabilities.
 };
 
 const AgentRegistration kUcb({

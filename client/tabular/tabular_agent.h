@@ -20,24 +20,20 @@ namespace arena {
 inline constexpr int kTabularLockstepRuns = 2000;
 
 // Plays each distinct context as a bandit of its own, with its own copy of a table that has:
-//   void Policy(std::span<double> probabilities);
+//   std::span<const double> Policy();
 //   void Learn(std::uint32_t action, double reward);
 template <typename Table>
 class TabularAgent final : public Agent {
  public:
   TabularAgent(const v1::TaskSpec& task, Table blank, const RandomStream& random)
-      : num_actions_(task.num_actions()), blank_(std::move(blank)), random_(random) {
+      : blank_(std::move(blank)), random_(random) {
     if (ContextBytes(task) > 0) index_ = std::make_unique<ContextIndex>(task);
   }
 
   void Act(const ContextBatch& contexts, std::span<std::uint32_t> actions,
            std::span<double> probabilities) override {
-    // Shared, because thousands of agents in lockstep are only as fast as they fit in the cache.
-    thread_local std::vector<double> policy;
-    policy.resize(num_actions_);
     for (std::size_t round = 0; round < contexts.count; ++round) {
-      TableFor(contexts, round).Policy(policy);
-      const Choice choice = SampleAction(policy, random_);
+      const Choice choice = SampleAction(TableFor(contexts, round).Policy(), random_);
       actions[round] = choice.action;
       probabilities[round] = choice.probability;
     }
@@ -52,17 +48,19 @@ class TabularAgent final : public Agent {
 
  private:
   Table& TableFor(const ContextBatch& contexts, std::size_t round) {
-    if (!index_) return blank_;
+    return index_ ? FindTable(contexts, round) : blank_;
+  }
+
+  Table& FindTable(const ContextBatch& contexts, std::size_t round) {
     const std::size_t number = index_->Number(contexts, round);
     if (number == tables_.size()) tables_.push_back(blank_);
     return tables_[number];
   }
 
-  std::size_t num_actions_;
   std::unique_ptr<ContextIndex> index_;  // Null if the task has no context.
   Table blank_;                          // Without a context, this is the one table.
-  std::vector<Table> tables_;
   RandomStream random_;
+  std::vector<Table> tables_;
 };
 
 // An AgentSpec's `make`, for a table that is built from the number of actions and the parameters.

@@ -9,6 +9,7 @@
 #include "client/explore/links.h"
 #include "client/tabular/action_values.h"
 #include "client/tabular/context_index.h"
+#include "client/tabular/lead.h"
 #include "common/error.h"
 
 namespace arena {
@@ -218,6 +219,29 @@ TEST(TabularAgents, SayWhenATaskHasTooManyContexts) {
   for (std::uint32_t context = 0; context < kMaxDistinctContexts; ++context) player.Act(context);
   EXPECT_THAT([&] { player.Act(kMaxDistinctContexts); },
               ThrowsMessage<Error>(HasSubstr("more than 10000")));
+}
+
+TEST(Lead, SurvivesOftenButNeverAChangeOfTheGreedyPolicy) {
+  RandomStream random(PracticeKey(1, 0), "test");
+  const auto greedy = [](std::vector<double> values) {
+    Greedy(values, values);
+    return values;
+  };
+  std::vector<double> values(4);
+  Lead lead(values);
+  int survived = 0;
+  for (int change = 0; change < 10'000; ++change) {
+    const std::vector<double> before = greedy(values);
+    const std::size_t action = random.Below(4);
+    values[action] = random.Below(5);  // Few values make many ties.
+    if (lead.Survives(action, values)) {
+      ASSERT_EQ(greedy(values), before);
+      ++survived;
+    } else {
+      lead = Lead(values);
+    }
+  }
+  EXPECT_GT(survived, 2000);
 }
 
 }  // namespace
