@@ -18,6 +18,7 @@ constexpr double PortableLog(double x) {
   // log x = 2 atanh z, and |z| <= 1/5 for x in [0.75, 1.5).
   const double z = (x - 1) / (x + 1);
   double series = 0;
+#pragma GCC unroll 13  // Turns the divisions into constants.
   for (int power = 25; power >= 1; power -= 2) series = series * z * z + 1.0 / power;
   return exponent * std::numbers::ln2 + 2 * z * series;
 }

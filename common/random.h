@@ -45,11 +45,13 @@ class RandomStream {
  private:
   void Refill();
 
+  // Eight ChaCha20 blocks: the width of libsodium's vector code.
+  static constexpr std::uint32_t kBufferWords = 128;
+
+  std::uint32_t next_ = kBufferWords;  // First, to share a cache line with the stream's owner.
+  std::array<std::uint32_t, kBufferWords> buffer_{};
   Key key_;
   std::uint64_t next_block_ = 0;
-  // Eight ChaCha20 blocks: the width of libsodium's vector code.
-  std::array<std::uint32_t, 128> buffer_{};
-  std::uint32_t next_ = buffer_.size();
 };
 
 }  // namespace arena

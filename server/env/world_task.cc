@@ -39,7 +39,7 @@ class WorldRun final : public Run {
                      .random = round.means.average(),
                      .optimal = actions[i] == kRandomPlay
                                     ? round.means.ShareOfBest()
-                                    : static_cast<double>(mean == round.means.best()),
+                                    : static_cast<double>(mean >= round.means.best()),
                      .phase = round.phase};
     }
   }

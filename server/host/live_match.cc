@@ -189,7 +189,7 @@ bool LiveMatch::Ended() const { return loaded_->scored() || loaded_->match.finis
 v1::Result LiveMatch::Result() {
   if (loaded_->scored()) return ReadResult(host_.database(), loaded_->record);
   const Match& match = loaded_->match;
-  v1::Result result = Conclude(host_, loaded_->record, match.plan(), match.actions(),
+  v1::Result result = Conclude(host_, loaded_->record, match.Score(host_.stop_token()),
                                loaded_->unsaved.Chunk(match));
   loaded_->record.state = MatchState::kScored;
   loaded_->unsaved = {};

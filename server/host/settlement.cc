@@ -21,9 +21,8 @@ MatchPlan PlanOf(Host& host, const MatchRecord& record) {
   return {host.tasks().ServedOrRetired(record.fingerprint), record.start, record.secret};
 }
 
-v1::Result Conclude(Host& host, const MatchRecord& record, const MatchPlan& plan,
-                    std::span<const Action> actions, const MoveChunk& unsaved) {
-  v1::Result result = ScoreMatch(plan, actions, host.stop_token());
+v1::Result Conclude(Host& host, const MatchRecord& record, v1::Result result,
+                    const MoveChunk& unsaved) {
   result.add_match_ids(record.id);
   SaveResult(host.database(), record, unsaved, result);
   const bool abandoned = result.abandoned() > 0;
@@ -47,7 +46,7 @@ void SettleIfWaiting(Host& host, const std::string& match_id, Timestamp latest) 
   ReadMoves(host.database(), record, [&](const Moves& moves) {
     actions.insert(actions.end(), moves.actions.begin(), moves.actions.end());
   });
-  Conclude(host, record, plan, actions, {});
+  Conclude(host, record, ScoreMatch(plan, actions, host.stop_token()), {});
 }
 
 }  // namespace arena

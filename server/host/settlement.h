@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "server/host/host.h"
@@ -13,9 +12,9 @@ namespace arena {
 // Throws an Error if the match's task can no longer be loaded.
 MatchPlan PlanOf(Host& host, const MatchRecord& record);
 
-// Scores all of the match's actions, and returns the result once it and `unsaved` are on disk.
-v1::Result Conclude(Host& host, const MatchRecord& record, const MatchPlan& plan,
-                    std::span<const Action> actions, const MoveChunk& unsaved);
+// Returns the match's result, with its id, once it and `unsaved` are on disk.
+v1::Result Conclude(Host& host, const MatchRecord& record, v1::Result result,
+                    const MoveChunk& unsaved);
 
 // Ends the match if it has waited for a stream since `latest` or before.
 void SettleIfWaiting(Host& host, const std::string& match_id, Timestamp latest);

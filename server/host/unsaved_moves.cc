@@ -5,9 +5,10 @@
 namespace arena {
 
 void UnsavedMoves::Add(const v1::Act& act) {
-  const std::size_t before = probabilities_.size();
-  probabilities_.resize(before + act.actions_size(), Moves::kNoProbability);
-  std::ranges::copy(act.probabilities(), std::span(probabilities_).subspan(before).begin());
+  const std::size_t moves = probabilities_.size() + act.actions_size();
+  const std::span given(act.probabilities().data(), act.probabilities().size());
+  probabilities_.insert(probabilities_.end(), given.begin(), given.end());
+  probabilities_.resize(moves, Moves::kNoProbability);
 }
 
 MoveChunk UnsavedMoves::Chunk(const Match& match) const {

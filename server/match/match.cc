@@ -12,6 +12,10 @@ Match::Match(MatchPlan plan) : plan_(std::move(plan)) {
   runs_.reserve(plan_.runs());
   for (std::uint32_t run = 0; run < plan_.runs(); ++run) runs_.push_back(plan_.NewRun(run));
   actions_.reserve(plan_.moves());
+  // Scoring during play saves the replay, but would multiply the memory of a small match.
+  if (Scorer::Bytes(plan_) <= plan_.moves() * sizeof(Action) / 4) {
+    scorer_ = std::make_unique<Scorer>(plan_);
+  }
 }
 
 void Match::Show(v1::Contexts& contexts) {
@@ -45,6 +49,10 @@ void Match::Replay(std::span<const Action> actions) {
   }
 }
 
+v1::Result Match::Score(const std::stop_token& stop) const {
+  return scorer_ ? scorer_->Result(plan_.start) : ScoreMatch(plan_, actions_, stop);
+}
+
 bool Match::RepeatsLastBatch(const v1::Act& act) const {
   return rounds_played_ > 0 &&
          act.first_round() + rewards_.size() / runs_.size() == rounds_played_ + 1 &&
@@ -67,7 +75,9 @@ void Match::Check(const v1::Act& act) const {
                           runs_.size(), next_batch(), act.actions_size());
   }
   const std::uint32_t num_actions = plan_.task->spec().num_actions();
-  if (const std::uint32_t highest = std::ranges::max(act.actions()); highest >= num_actions) {
+  std::uint32_t highest = 0;
+  for (const std::uint32_t action : act.actions()) highest = std::max(highest, action);
+  if (highest >= num_actions) {
     throw InvalidArgument("action {} is out of range: this task's actions are 0 to {}", highest,
                           num_actions - 1);
   }
@@ -76,7 +86,7 @@ void Match::Check(const v1::Act& act) const {
                           expected, act.probabilities_size());
   }
   for (const double probability : act.probabilities()) {
-    if (std::isnan(probability) || probability <= 0 || probability > 1) {
+    if (!(probability > 0 && probability <= 1)) {
       throw InvalidArgument("a chosen action's probability must be above 0 and at most 1, not {}",
                             probability);
     }
@@ -87,11 +97,31 @@ void Match::PlayNextBatch() {
   const std::size_t count = next_batch();
   const std::span<const Action> batch = actions().subspan(rounds_played_ * runs_.size());
   rewards_.resize(runs_.size() * count);
-  for (std::size_t run = 0; run < runs_.size(); ++run) {
-    runs_[run]->Play(batch.subspan(run * count, count),
-                     std::span(rewards_).subspan(run * count, count));
+  if (scorer_) {
+    PlayAndScore(batch, count);
+  } else {
+    for (std::size_t run = 0; run < runs_.size(); ++run) {
+      runs_[run]->Play(batch.subspan(run * count, count),
+                       std::span(rewards_).subspan(run * count, count));
+    }
   }
   rounds_played_ += count;
+}
+
+// A few runs at a time, so that their outcomes stay in the cache.
+void Match::PlayAndScore(std::span<const Action> batch, std::size_t count) {
+  const std::size_t group = std::max<std::size_t>(1, 256 / count);
+  std::vector<Outcome> room(group * count);
+  for (std::size_t first = 0; first < runs_.size(); first += group) {
+    const std::size_t runs = std::min(group, runs_.size() - first);
+    const std::span outcomes = std::span(room).first(runs * count);
+    for (std::size_t i = 0; i < runs; ++i) {
+      runs_[first + i]->Judge(batch.subspan((first + i) * count, count),
+                              outcomes.subspan(i * count, count));
+    }
+    scorer_->Add(first, rounds_played_, count, outcomes);
+    std::ranges::transform(outcomes, &rewards_[first * count], &Outcome::observed);
+  }
 }
 
 }  // namespace arena

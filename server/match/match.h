@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <stop_token>
 #include <vector>
 
 #include "arena/v1/arena.pb.h"
 #include "server/match/plan.h"
+#include "server/match/scoring.h"
 
 namespace arena {
 
@@ -35,16 +37,21 @@ class Match {
   // Plays whole batches that were checked when they first arrived.
   void Replay(std::span<const Action> actions);
 
+  // Of a finished match.
+  v1::Result Score(const std::stop_token& stop = {}) const;
+
  private:
   bool RepeatsLastBatch(const v1::Act& act) const;
   void Check(const v1::Act& act) const;
   void PlayNextBatch();
+  void PlayAndScore(std::span<const Action> batch, std::size_t count);
 
   MatchPlan plan_;
   std::vector<std::unique_ptr<Run>> runs_;
   std::uint32_t rounds_played_ = 0;
   std::vector<Action> actions_;
   std::vector<double> rewards_;
+  std::unique_ptr<Scorer> scorer_;  // Null if the match is scored by a replay at its end.
 };
 
 }  // namespace arena

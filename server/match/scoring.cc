@@ -54,7 +54,15 @@ struct OutcomeSums {
 // Sums one run's outcomes by phase, and times its recovery from each change.
 class RunTally {
  public:
-  explicit RunTally(int num_phases) : phases_(num_phases), recovered_after_(num_phases) {}
+  explicit RunTally(int num_phases)
+      : phases_(num_phases),
+        recovered_after_(num_phases),
+        excess_history_(num_phases > 1 ? kRecoveryWindow : 0) {}
+
+  static std::size_t Bytes(std::size_t num_phases) {
+    return sizeof(RunTally) + num_phases * (sizeof(OutcomeSums) + sizeof(std::uint32_t)) +
+           (num_phases > 1 ? kRecoveryWindow * sizeof(double) : 0);
+  }
 
   void Add(const Outcome& outcome) {
     phases_[outcome.phase].Add(outcome);
@@ -111,7 +119,7 @@ class RunTally {
 
   std::vector<OutcomeSums> phases_;
   std::vector<std::uint32_t> recovered_after_;  // 0 until it has.
-  std::array<double, kRecoveryWindow> excess_history_{};
+  std::vector<double> excess_history_;
 };
 
 // Sums all runs' outcomes by round.
@@ -143,32 +151,63 @@ class CurveTally {
 
 }  // namespace
 
+struct Scorer::Tallies {
+  std::vector<RunTally> runs;
+  CurveTally curves;
+};
+
+Scorer::Scorer(const MatchPlan& plan)
+    : tallies_(
+          std::make_unique<Tallies>(std::vector(plan.runs(), RunTally(plan.task->num_phases())),
+                                    CurveTally(plan.task->spec()))) {}
+
+Scorer::~Scorer() = default;
+
+std::size_t Scorer::Bytes(const MatchPlan& plan) {
+  return sizeof(Tallies) + plan.runs() * RunTally::Bytes(plan.task->num_phases()) +
+         std::min(plan.rounds(), kMaxCurvePoints) * sizeof(OutcomeSums);
+}
+
+void Scorer::Add(std::uint32_t first_run, std::uint32_t rounds_before, std::uint32_t rounds,
+                 std::span<const Outcome> outcomes) {
+  RunTally* run = &tallies_->runs[first_run];
+  std::uint32_t round = 0;
+  for (const Outcome& outcome : outcomes) {
+    run->Add(outcome);
+    tallies_->curves.Add(rounds_before + round, outcome);
+    if (++round < rounds) continue;
+    round = 0;
+    ++run;
+  }
+}
+
+v1::Result Scorer::Result(const v1::Start& start) const {
+  v1::Result result;
+  for (const RunTally& run : tallies_->runs) MergeResult(run.Result(), result);
+  result.set_agent(start.agent());
+  *result.mutable_params() = start.params();
+  result.set_task(start.task());
+  *result.mutable_curves() = tallies_->curves.Curves();
+  return result;
+}
+
 v1::Result ScoreMatch(const MatchPlan& plan, std::span<const Action> actions,
                       const std::stop_token& stop) {
-  v1::Result result;
-  CurveTally curves(plan.task->spec());
+  Scorer scorer(plan);
   std::array<Outcome, 256> outcomes{};
   for (std::uint32_t number = 0; number < plan.runs(); ++number) {
     std::vector<Action> chosen = plan.OfRun(number, actions);
     chosen.resize(plan.rounds(), kRandomPlay);
     const std::unique_ptr<Run> run = plan.NewRun(number);
-    RunTally tally(plan.task->num_phases());
-    for (std::uint32_t round = 0; round < chosen.size();) {
+    for (std::uint32_t round = 0; round < chosen.size(); round += outcomes.size()) {
       ThrowIfStopping(stop);
       const std::span judged(outcomes.data(), std::min(outcomes.size(), chosen.size() - round));
       run->Judge(std::span(chosen).subspan(round, judged.size()), judged);
-      for (const Outcome& outcome : judged) {
-        tally.Add(outcome);
-        curves.Add(round++, outcome);
-      }
+      scorer.Add(number, round, judged.size(), judged);
     }
-    MergeResult(tally.Result(), result);
   }
-  result.set_agent(plan.start.agent());
-  *result.mutable_params() = plan.start.params();
-  result.set_task(plan.start.task());
+  v1::Result result = scorer.Result(plan.start);
   result.set_abandoned(actions.size() < plan.moves() ? plan.runs() : 0);
-  *result.mutable_curves() = curves.Curves();
   return result;
 }
 

@@ -17,6 +17,7 @@ RUNS, ROUNDS, ARMS, EPSILON = 2000, 1000, 10, 0.1
 ROWS, COLUMNS = 1_000_000, 50
 MIB = 1 << 20
 REPEATS = 5
+TESTBED_TURNS = 15  # The start-up that is taken off is as long as the work, and varies.
 
 
 def numpy_testbed() -> None:
@@ -43,7 +44,7 @@ def testbed_row() -> Row:
     ours, start_up, theirs = [], [], []
     play = ["run", "--task", "testbed", "--algorithm", "ActionValue", "--param", f"eps={EPSILON}"]
     with fresh_server() as server:
-        for seed in range(REPEATS):
+        for seed in range(TESTBED_TURNS):
             with measure(server) as cost:
                 run(ARENA, *play, "--runs", RUNS, "--seed", seed, "--server", server.address)
             ours.append(cost.cpu)

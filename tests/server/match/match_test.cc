@@ -110,7 +110,7 @@ TEST_P(MatchProperty, AgreesWithTheModelThroughRepeatsMistakesAndReloads) {
     ASSERT_THAT(match.rewards(), ElementsAreArray(batch.rewards));
   }
 
-  const v1::Result result = ScoreMatch(plan, match.actions());
+  const v1::Result result = match.Score();
   Transcript transcript(plan, {{match.actions().begin(), match.actions().end()},
                                std::vector(plan.moves(), Moves::kNoProbability)});
   v1::ExportMatchResponse piece;

@@ -4,6 +4,7 @@
 
 #include "common/program.h"
 #include "common/results.h"
+#include "server/match/match.h"
 #include "server/match/ranking.h"
 #include "tests/server/sample_play.h"
 
@@ -97,6 +98,36 @@ TEST(ScoreMatch, IntervalsCoverTheTrueRegret95PercentOfTheTime) {
     covered += std::abs(result.regret() - 0.5) <= result.ci95() ? 1 : 0;
   }
   EXPECT_NEAR(covered, 1900, 39);
+}
+
+TEST(Scorer, GivesTheSameResultDuringPlayAsAReplayDoes) {
+  MatchPlan phased = MnistSwitchPlan(200);
+  phased.start.set_batch_size(300);
+  RandomStream random(PracticeKey(1, 0), "test");
+  for (const MatchPlan& plan : {phased, MatchPlan{CuedTask(1000), PracticeStart(300, 1)},
+                                MatchPlan{CuedTask(1000), PracticeStart(300, 7)}}) {
+    std::vector<Action> actions(plan.moves());
+    for (Action& action : actions) action = random.Below(2);
+    Match match(plan);
+    match.Replay(actions);
+    // A replay would notice the stop.
+    const std::stop_source stop;
+    stop.request_stop();
+    EXPECT_EQ(match.Score(stop.get_token()).SerializeAsString(),
+              ScoreMatch(plan, actions).SerializeAsString());
+  }
+}
+
+TEST(Scorer, ChangesNoReward) {
+  Match wide({CuedTask(1000), PracticeStart(300, 7)});
+  MatchPlan last_run{CuedTask(1000), PracticeStart(1, 7)};
+  last_run.start.set_first_run(299);
+  Match narrow(last_run);
+  for (int batch = 0; batch < 3; ++batch) {
+    wide.Replay(std::vector<Action>(std::size_t{300} * 7, batch % 2));
+    narrow.Replay(std::vector<Action>(7, batch % 2));
+    EXPECT_THAT(wide.rewards().last(7), testing::ElementsAreArray(narrow.rewards()));
+  }
 }
 
 TEST(MergeResult, OfTwoMatchesEqualsOneMatchOfAllTheirRuns) {
