@@ -1,8 +1,10 @@
 #include "server/env/cells.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -43,6 +45,15 @@ bool LooksNumeric(std::string_view cell) {
              std::string_view::npos;
 }
 
+// One spelling for all the usual ways to say that a value is missing.
+std::string_view UnifyMissing(std::string_view word) {
+  constexpr std::array kMarks = {"na",  "n/a",  "n.a.", "#n/a",    "<na>",
+                                 "nan", "null", "none", "missing", "unknown",
+                                 "?",   "-",    "--",   ".",       "\\n"};
+  const auto is_word = [&](const char* mark) { return absl::EqualsIgnoreCase(word, mark); };
+  return std::ranges::any_of(kMarks, is_word) ? kMarks.front() : word;
+}
+
 bool MaySetOffThousands(std::string_view cell, std::size_t mark) {
   const std::size_t first = cell.find_first_of(kDigits);
   return first < mark && mark - first <= 3 && cell[first] != '0' && cell.size() == mark + 4 &&
@@ -76,7 +87,7 @@ bool HoldsText(std::span<const std::string_view> cells) {
   std::vector<std::string_view> words;
   std::vector<std::string_view> numbers;
   for (const std::string_view cell : cells) {
-    if (!cell.empty()) (LooksNumeric(cell) ? numbers : words).push_back(cell);
+    if (!cell.empty()) (LooksNumeric(cell) ? numbers : words).push_back(UnifyMissing(cell));
   }
   // Marks for missing values may outnumber a column's numbers, but come in few spellings.
   const auto distinct = [](const auto& all) { return std::set(all.begin(), all.end()).size(); };
@@ -123,6 +134,17 @@ void NumberReader::Finish() const {
                       fmt::format("{:?} may be a fraction or thousands; set decimal_mark = \"{}\" "
                                   "for fractions, or remove the marks between thousands",
                                   first_marked_->cell, *mark_));
+}
+
+void NumberRange::CheckPrecision(const CsvFile& file, const std::string& column) const {
+  const double spread = highest_ - lowest_;
+  // Such as that of 0.1 + 0.2 beside 0.3: the column was meant to be constant.
+  const bool is_rounding_noise = spread <= 1e-15 * std::abs(highest_);
+  if (is_rounding_noise || largest_loss_ <= spread / 100) return;
+  throw file.Problem(fmt::format(
+      "column {} runs only from {} to {}, which a float's seven digits cannot tell apart well; "
+      "subtract a constant from it, or list it in text_columns or ignore_columns",
+      column, lowest_, highest_));
 }
 
 Categories::Categories(const CsvFile& file, std::string column, std::size_t limit)

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <map>
 #include <optional>
 #include <span>
@@ -45,6 +48,27 @@ class NumberReader {
   std::optional<char> mark_;
   bool mark_is_certain_;
   std::optional<Sighting> first_marked_;
+};
+
+// The numbers in one column, as far as needed to tell whether floats can stand for them.
+class NumberRange {
+ public:
+  // Returns the number as it is served.
+  float Add(double number) {
+    const auto rounded = static_cast<float>(number);
+    lowest_ = std::min(lowest_, number);
+    highest_ = std::max(highest_, number);
+    largest_loss_ = std::max(largest_loss_, std::abs(number - rounded));
+    return rounded;
+  }
+
+  // Throws if rounding has moved a number by over a hundredth of the range.
+  void CheckPrecision(const CsvFile& file, const std::string& column) const;
+
+ private:
+  double lowest_ = std::numeric_limits<double>::infinity();
+  double highest_ = -lowest_;
+  double largest_loss_ = 0;
 };
 
 // The different values in one column.

@@ -24,6 +24,7 @@ struct Column {
   bool numeric;
   bool listed_as_text;
   Categories categories;  // Of a column of text, or of labels.
+  NumberRange range;      // Of a feature that is a number.
 };
 
 std::vector<bool> ListedColumns(const Setting& data, std::string_view key, const TableHead& head) {
@@ -114,10 +115,9 @@ class TableReader {
     for (std::size_t i = 0; i < codes_.size(); ++i) {
       Column& column = columns_[i];
       const std::string_view cell = FilledCell(row, column);
-      codes_[i] =
-          column.numeric
-              ? std::bit_cast<CellCode>(static_cast<float>(numbers_.Read(cell, column.title)))
-              : column.categories.Add(cell);
+      codes_[i] = column.numeric
+                      ? std::bit_cast<CellCode>(column.range.Add(numbers_.Read(cell, column.title)))
+                      : column.categories.Add(cell);
     }
     Column& label = columns_.back();
     const std::string_view cell = FilledCell(row, label);
@@ -158,6 +158,7 @@ class TableReader {
     std::vector<std::size_t> first_feature;
     std::size_t width = 0;
     for (const Column& column : std::span(columns_).first(codes_.size())) {
+      if (column.numeric) column.range.CheckPrecision(file_, column.title);
       values.push_back(Sort(column));
       first_feature.push_back(width);
       width += column.numeric ? 1 : values.back().names.size();

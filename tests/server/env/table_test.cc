@@ -131,11 +131,25 @@ TEST_F(TableTest, NamesTheRowAndColumnOfABadCell) {
       {Changed({{"1200", "\"1,200\""}}), R"(row 4, column "weight": "1,200" does not go with)"},
       {"Pets\r\n\r\n" + Changed({{"\n", "\r\n\r\n"}, {"1200", "?"}}), "row 9, column \"weight\""},
       {"x,kind\nNA,a\nNA,b\nNA,a\n4,b\n", R"(row 2, column "x": "NA" is not)"},
+      {"x,kind\n0,a\nNA,b\nn/a,a\n?,b\n1,a\n", R"(row 3, column "x": "NA" is not)"},
       {"x,kind\n$1,a\n$2,b\n", R"(row 2, column "x": "$1" is not)"},
       {"x,kind\n1,0\n2,1\n3,oops\n", R"(row 4, column "kind": "oops" is not)"},
   };
   for (const auto& [table, message] : mistakes) {
     EXPECT_THAT(Refusal(TaskOn(table)), HasSubstr(message));
+  }
+}
+
+TEST_F(TableTest, RefusesOnlyNumbersThatFloatsWouldBlur) {
+  EXPECT_THAT(Refusal(TaskOn("code,kind\n1700000001,a\n1700000002,b\n")),
+              HasSubstr(R"(column "code" runs only from 1700000001 to 1700000002)"));
+  EXPECT_THAT(
+      Examples(TaskOn("code,kind\n1700000001,a\n1700000002,b\n", "text_columns = ['code']")),
+      testing::SizeIs(2));
+  for (const char* table :
+       {"x,kind\n1700000001,a\n1700086401,b\n", "x,kind\n10000001,a\n10000002,b\n",
+        "x,y,kind\n0.3,1,a\n0.30000000000000004,2,b\n"}) {
+    EXPECT_THAT(Examples(TaskOn(table)), testing::SizeIs(2)) << table;
   }
 }
 
