@@ -18,8 +18,6 @@ inline constexpr std::uint32_t kMaxActions = 4096;
 
 // A move is one round of one run.
 namespace limits {
-inline constexpr std::uint32_t kRunsPerMatch = 10'000;
-inline constexpr std::uint64_t kMovesPerMatch = 32'000'000;
 inline constexpr std::uint64_t kHeldMovesPerOwner = 128'000'000;
 }  // namespace limits
 

@@ -52,8 +52,7 @@ std::vector<RunRange> CutIntoMatches(const AgentSetting& setting) {
   const v1::TaskSpec& task = setting.task;
   const std::size_t batch = std::min(setting.BatchSize(), task.num_rounds());
   const std::uint64_t widest = std::max<std::size_t>(
-      1, std::min<std::size_t>({RoundsPerMessage(task) / batch, limits::kRunsPerMatch,
-                                limits::kMovesPerMatch / task.num_rounds(),
+      1, std::min<std::size_t>({RoundsPerMessage(task) / batch, task.max_runs(),
                                 static_cast<std::size_t>(setting.agent->lockstep_runs)}));
   const std::uint64_t count = (setting.runs + widest - 1) / widest;
   const auto boundary = [&](std::uint64_t match) {

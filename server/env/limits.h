@@ -23,4 +23,12 @@ inline constexpr std::size_t kMaxDataBytes = std::size_t{2} << 30;
 // The size of a mean reward or a standard deviation. Sums of squares stay far from overflow.
 inline constexpr double kMaxReward = 1e9;
 
+// The size of one match, which gives a task its max_runs. docs/guarantees.md lists these.
+namespace limits {
+inline constexpr std::uint32_t kRunsPerMatch = 10'000;
+inline constexpr std::uint32_t kMovesPerMatch = 32'000'000;
+// A result scores each phase of each run, and must fit in one message.
+inline constexpr std::uint32_t kPhasesPerMatch = 60'000;
+}  // namespace limits
+
 }  // namespace arena

@@ -1,10 +1,12 @@
 #include "server/env/world_task.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "common/random.h"
 #include "server/env/deck.h"
+#include "server/env/limits.h"
 
 namespace arena {
 namespace {
@@ -84,6 +86,8 @@ class WorldTask final : public Task {
     spec_.mutable_feature_std()->Assign(contexts.deviation.begin(), contexts.deviation.end());
     spec_.set_fingerprint(Fingerprint(rules_, world_));
     spec_.set_max_batch(rules_.max_batch);
+    spec_.set_max_runs(std::min({limits::kRunsPerMatch, limits::kMovesPerMatch / rules_.rounds,
+                                 limits::kPhasesPerMatch / world_.num_phases}));
     spec_.set_practice(rules_.practice);
     spec_.set_daily_runs(rules_.daily_runs);
     spec_.set_final_runs(rules_.final_runs);

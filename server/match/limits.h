@@ -5,8 +5,9 @@
 #include <cstdint>
 
 #include "common/wire.h"
+#include "server/env/limits.h"
 
-// What clients may ask of a server, beside the limits in common/wire.h that they plan by.
+// What clients may ask of a server, beside the limits in these two headers, which they plan by.
 // docs/guarantees.md lists these for users.
 namespace arena::limits {
 

@@ -46,14 +46,12 @@ void CheckSetting(const v1::Start& start) {
 }
 
 void CheckRuns(const v1::Start& start, const v1::TaskSpec& task) {
-  if (start.runs() > limits::kRunsPerMatch) {
-    throw Error(ErrorCode::kResourceExhausted, "{} runs were asked for; the limit is {} a match",
-                start.runs(), limits::kRunsPerMatch);
-  }
-  if (std::uint64_t{start.runs()} * task.num_rounds() > limits::kMovesPerMatch) {
+  if (start.runs() > task.max_runs()) {
     throw Error(ErrorCode::kResourceExhausted,
-                "the limit on rounds x runs is {} a match, so this task allows {} runs in one",
-                limits::kMovesPerMatch, limits::kMovesPerMatch / task.num_rounds());
+                "this task allows {} runs in a match, not {}: the limit is {} runs, {} rounds x "
+                "runs and {} phases x runs",
+                task.max_runs(), start.runs(), limits::kRunsPerMatch, limits::kMovesPerMatch,
+                limits::kPhasesPerMatch);
   }
   if (start.first_run() > std::numeric_limits<std::uint32_t>::max() - (start.runs() - 1)) {
     throw InvalidArgument("first_run + runs must not pass 2^32");

@@ -33,7 +33,7 @@ def crowd_rows():
         each = (peak_memory(server) - at_rest) / 5000 / 1024
     work = "5,000 concurrent MNIST matches, all finished"
     yield Row(f"{work}: peak memory for each", each, "budget", 150, "KiB", 1)
-    yield Row(f"{work}: threads", threads, "100 matches", few_threads, "", 1.25)
+    yield Row(f"{work}: threads", threads, "100 matches", few_threads, "", 1)
 
 
 def long_life_row(directory):

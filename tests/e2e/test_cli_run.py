@@ -24,6 +24,13 @@ def small_server(start_server, tmp_path):
     return start_server("--task", small_task(tmp_path, rounds=10, rules="max_batch = 4"))
 
 
+def test_many_runs_of_a_task_with_many_phases_are_cut_into_matches_that_fit(tmp_path):
+    changes = "".join(f"[[phase]]\nafter = {n}\nrewards = [0, 1, 0]\n" for n in range(1, 100))
+    task = small_task(tmp_path, rounds=100, phases=f"rewards = [1, 0, 0]\n{changes}")
+    (result,) = arena_json("run", "--algorithm", "UCB", "--task", task, "--runs", 1200, "--seed", 1)
+    assert (result["runs"], len(result["match_ids"])) == (1200, 2)
+
+
 def test_a_seeded_sweep_is_the_same_for_any_jobs_and_shards(small_server, tmp_path):
     sweep = (*SWEEP, "--seed", 7, "--server", small_server.address, "--curves")
     whole = arena_json(*sweep, "--jobs", 1, "--out", tmp_path / "whole")

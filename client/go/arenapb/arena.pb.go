@@ -481,7 +481,9 @@ type TaskSpec struct {
 	// Ranked runs allowed per owner in any 24 hours; 0 if unlimited.
 	DailyRuns uint32 `protobuf:"varint,11,opt,name=daily_runs,json=dailyRuns,proto3" json:"daily_runs,omitempty"`
 	// If not 0, the task is an exam: each owner has one entry, of exactly this many runs.
-	FinalRuns     uint32 `protobuf:"varint,12,opt,name=final_runs,json=finalRuns,proto3" json:"final_runs,omitempty"`
+	FinalRuns uint32 `protobuf:"varint,12,opt,name=final_runs,json=finalRuns,proto3" json:"final_runs,omitempty"`
+	// The most runs in one match. Large contexts or batches fill a message with fewer.
+	MaxRuns       uint32 `protobuf:"varint,13,opt,name=max_runs,json=maxRuns,proto3" json:"max_runs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -596,6 +598,13 @@ func (x *TaskSpec) GetDailyRuns() uint32 {
 func (x *TaskSpec) GetFinalRuns() uint32 {
 	if x != nil {
 		return x.FinalRuns
+	}
+	return 0
+}
+
+func (x *TaskSpec) GetMaxRuns() uint32 {
+	if x != nil {
+		return x.MaxRuns
 	}
 	return 0
 }
@@ -2158,7 +2167,7 @@ const file_arena_v1_arena_proto_rawDesc = "" +
 	"\truns_left\x18\x06 \x01(\rH\x01R\brunsLeft\x88\x01\x01B\x06\n" +
 	"\x04nextB\f\n" +
 	"\n" +
-	"_runs_left\"\xf6\x02\n" +
+	"_runs_left\"\x91\x03\n" +
 	"\bTaskSpec\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1f\n" +
 	"\vnum_actions\x18\x02 \x01(\rR\n" +
@@ -2177,7 +2186,8 @@ const file_arena_v1_arena_proto_rawDesc = "" +
 	"\n" +
 	"daily_runs\x18\v \x01(\rR\tdailyRuns\x12\x1d\n" +
 	"\n" +
-	"final_runs\x18\f \x01(\rR\tfinalRuns\"U\n" +
+	"final_runs\x18\f \x01(\rR\tfinalRuns\x12\x19\n" +
+	"\bmax_runs\x18\r \x01(\rR\amaxRuns\"U\n" +
 	"\bContexts\x12\x1f\n" +
 	"\vfirst_round\x18\x01 \x01(\rR\n" +
 	"firstRound\x12\x14\n" +

@@ -17,6 +17,7 @@ v1::TaskSpec TaskOf(std::uint32_t rounds, std::uint32_t context_bytes) {
   task.set_num_rounds(rounds);
   task.add_context_shape(context_bytes);
   task.set_dtype("uint8");
+  task.set_max_runs(1000);
   return task;
 }
 
@@ -42,9 +43,9 @@ TEST(CutIntoMatches, KeepsMessagesWithinTheLimit) {
   EXPECT_THAT(Cut(32, TaskOf(10'000, 784), 11, {{"batch", "1024"}}), SizeIs(3));
 }
 
-TEST(CutIntoMatches, KeepsToTheServersLimitsOnRunsAndMoves) {
-  EXPECT_THAT(Cut(50'000, TaskOf(10, 0), 10'001), SizeIs(2));
-  EXPECT_THAT(Cut(1000, TaskOf(10'000'000, 0), 7), SizeIs(3));
+TEST(CutIntoMatches, KeepsToTheTasksLimitOnRuns) {
+  EXPECT_THAT(Cut(50'000, TaskOf(10, 0), 1000), SizeIs(1));
+  EXPECT_THAT(Cut(50'000, TaskOf(10, 0), 1001), SizeIs(2));
 }
 
 TEST(AgentSetting, ShrinksADefaultBatchToWhatTheTaskAllows) {

@@ -52,6 +52,7 @@ class Shards : public testing::Test {
   std::vector<AgentSetting> Settings(std::uint64_t seed) const {
     v1::TaskSpec task;
     task.set_num_rounds(10);
+    task.set_max_runs(1000);
     return {{agent_, {{"c", "1"}}, task, 7, seed}, {agent_, {{"c", "2"}}, task, 7, seed}};
   }
 

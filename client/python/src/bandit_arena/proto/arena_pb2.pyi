@@ -202,6 +202,7 @@ class TaskSpec(google.protobuf.message.Message):
     PRACTICE_FIELD_NUMBER: builtins.int
     DAILY_RUNS_FIELD_NUMBER: builtins.int
     FINAL_RUNS_FIELD_NUMBER: builtins.int
+    MAX_RUNS_FIELD_NUMBER: builtins.int
     name: builtins.str
     num_actions: builtins.int
     num_rounds: builtins.int
@@ -217,6 +218,8 @@ class TaskSpec(google.protobuf.message.Message):
     """Ranked runs allowed per owner in any 24 hours; 0 if unlimited."""
     final_runs: builtins.int
     """If not 0, the task is an exam: each owner has one entry, of exactly this many runs."""
+    max_runs: builtins.int
+    """The most runs in one match. Large contexts or batches fill a message with fewer."""
     @property
     def context_shape(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
         """One context's dimensions, row-major: [28, 28] for MNIST, and [0] where there is no context."""
@@ -242,8 +245,9 @@ class TaskSpec(google.protobuf.message.Message):
         practice: builtins.bool = ...,
         daily_runs: builtins.int = ...,
         final_runs: builtins.int = ...,
+        max_runs: builtins.int = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["context_shape", b"context_shape", "daily_runs", b"daily_runs", "dtype", b"dtype", "feature_mean", b"feature_mean", "feature_std", b"feature_std", "final_runs", b"final_runs", "fingerprint", b"fingerprint", "max_batch", b"max_batch", "name", b"name", "num_actions", b"num_actions", "num_rounds", b"num_rounds", "practice", b"practice"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["context_shape", b"context_shape", "daily_runs", b"daily_runs", "dtype", b"dtype", "feature_mean", b"feature_mean", "feature_std", b"feature_std", "final_runs", b"final_runs", "fingerprint", b"fingerprint", "max_batch", b"max_batch", "max_runs", b"max_runs", "name", b"name", "num_actions", b"num_actions", "num_rounds", b"num_rounds", "practice", b"practice"]) -> None: ...
 
 global___TaskSpec = TaskSpec
 
