@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 #include <duckdb.h>
 #include <fmt/ranges.h>
 
@@ -10,6 +11,7 @@
 #include <cstdio>
 #include <fstream>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "server/env/limits.h"
@@ -48,7 +50,12 @@ std::string ExplainCsvError(std::string_view error) {
   }
   const std::vector<std::string_view> lines =
       absl::StrSplit(error.substr(0, error.find("Possible")), '\n', absl::SkipWhitespace());
-  return fmt::format("it cannot be read as CSV: {:.300?}", fmt::to_string(fmt::join(lines, "; ")));
+  const bool bad_quote = error.find("unterminated quote") != std::string_view::npos;
+  return fmt::format("it cannot be read as CSV: {:.300?}{}", fmt::to_string(fmt::join(lines, "; ")),
+                     bad_quote
+                         ? "; a cell that begins with a quote must end with one, right before "
+                           "the next comma, semicolon, tab or bar"
+                         : "");
 }
 
 // Upper bounds for the lines at the top of a file.
@@ -122,6 +129,19 @@ std::string_view View(const duckdb_string_t& text) {
           inlined.length};
 }
 
+std::string_view Trim(std::string_view cell) {
+  const bool indented = cell.starts_with(' ') || cell.starts_with('\t');
+  for (std::size_t before = 0; std::exchange(before, cell.size()) != cell.size();) {
+    cell = absl::StripAsciiWhitespace(cell);
+    for (const std::string_view space : {"\u00a0", "\u202f", "\u200b", "\u3000"}) {
+      cell = absl::StripPrefix(absl::StripSuffix(cell, space), space);
+    }
+  }
+  // DuckDB sees no quotes behind more than one space.
+  const bool quoted = indented && cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
+  return quoted ? cell.substr(1, cell.size() - 2) : cell;
+}
+
 }  // namespace
 
 struct CsvFile::State {
@@ -137,6 +157,7 @@ struct CsvFile::State {
   std::size_t record = 0;
   std::size_t breaks_in_cells = 0;
   std::vector<std::string_view> row;
+  bool row_spans_lines = false;
 
   bool FetchChunk() {
     if (ended) return false;
@@ -150,14 +171,15 @@ struct CsvFile::State {
   }
 
   void SplitRow(std::string_view rest) {
-    if (rest.find('\n') != std::string_view::npos)
-      breaks_in_cells += std::ranges::count(rest, '\n');
+    row_spans_lines = rest.find('\n') != std::string_view::npos;
+    if (row_spans_lines) breaks_in_cells += std::ranges::count(rest, '\n');
     row.clear();
     while (!rest.empty()) {
       const std::size_t size = rest.find(kCellEnd);
       const std::string_view cell = rest.substr(0, size);
-      const bool padded = !cell.empty() && (cell.front() <= ' ' || cell.back() <= ' ');
-      row.push_back(padded ? absl::StripAsciiWhitespace(cell) : cell);
+      const bool may_be_padded =
+          !cell.empty() && !(absl::ascii_isgraph(cell.front()) && absl::ascii_isgraph(cell.back()));
+      row.push_back(may_be_padded ? Trim(cell) : cell);
       rest.remove_prefix(size + 1);
     }
   }
@@ -232,6 +254,8 @@ std::span<const std::string_view> CsvFile::NextRow() {
 }
 
 std::size_t CsvFile::record() const { return state_->record; }
+
+bool CsvFile::row_spans_lines() const { return state_->row_spans_lines; }
 
 std::string CsvFile::Normalize(std::string_view text, bool fold) const {
   OwnedStatement statement;

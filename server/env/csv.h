@@ -26,6 +26,8 @@ class CsvFile {
 
   // Identifies the row that NextRow gave last.
   std::size_t record() const;
+  // Whether a cell of that row has a line break.
+  bool row_spans_lines() const;
 
   // The text in Unicode's composed form; if `fold`, also in lower case and without a final stop.
   std::string Normalize(std::string_view text, bool fold) const;

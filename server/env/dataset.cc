@@ -21,6 +21,7 @@ namespace {
 
 std::string ClassName(const Setting& item) {
   constexpr double kLargest = std::numeric_limits<float>::max();
+  if (item.IsFlag()) return fmt::to_string(item.Flag());
   return item.IsText() ? item.Text() : fmt::format("{}", item.Number(-kLargest, kLargest));
 }
 

@@ -74,6 +74,8 @@ bool Setting::IsList() const { return node_->value.is_array(); }
 
 bool Setting::IsText() const { return node_->value.is_string(); }
 
+bool Setting::IsFlag() const { return node_->value.is_boolean(); }
+
 std::vector<Setting> Setting::List() const {
   if (node_->value.is_table()) throw Expected(fmt::format("a list, or [[{}]]", node_->key));
   if (!IsList()) throw Expected("a list in square brackets");

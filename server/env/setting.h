@@ -27,6 +27,7 @@ class Setting {
 
   bool IsList() const;
   bool IsText() const;
+  bool IsFlag() const;
 
   std::vector<Setting> List() const;
   std::uint32_t Integer(std::uint32_t min, std::uint32_t max) const;

@@ -7,9 +7,11 @@
 #include <span>
 #include <utility>
 
+#include "server/env/categories.h"
 #include "server/env/cells.h"
 #include "server/env/csv.h"
 #include "server/env/limits.h"
+#include "server/env/numbers.h"
 #include "server/env/table_head.h"
 
 namespace arena {
@@ -22,9 +24,8 @@ struct Column {
   std::size_t position;
   std::string title;  // For errors.
   bool numeric;
-  bool listed_as_text;
   Categories categories;  // Of a column of text, or of labels.
-  NumberRange range;      // Of a feature that is a number.
+  NumberColumn numbers;
 };
 
 std::vector<bool> ListedColumns(const Setting& data, std::string_view key, const TableHead& head) {
@@ -80,30 +81,47 @@ class TableReader {
     const std::vector<std::size_t> label = head_.FindColumns(label_column);
     if (label.size() > 1) throw label_column.Problem("{} columns have this name", label.size());
     const std::vector<bool> ignored = ListedColumns(data, "ignore_columns", head_);
-    const std::vector<bool> text = ListedColumns(data, "text_columns", head_);
+    listed_as_text_ = ListedColumns(data, "text_columns", head_);
 
-    const auto plan = [&](std::size_t position, std::size_t limit) {
+    const auto plan = [&](std::size_t position, Role role) {
       std::vector<std::string_view> cells;
       cells.reserve(head_.rows.size());
       for (const auto& row : head_.rows) cells.emplace_back(row[position]);
       const std::string title = fmt::format("{:.60?}", head_.names[position]);
-      columns_.push_back({position, title, !text[position] && !HoldsText(cells), text[position],
-                          Categories(file_, title, limit)});
+      columns_.push_back({position,
+                          title,
+                          !listed_as_text_[position] && !HoldsText(cells, role),
+                          Categories(file_, title, role),
+                          {title}});
     };
     for (std::size_t position = 0; position < head_.names.size(); ++position) {
       if (ignored[position] || position == label[0]) continue;
       if (head_.names[position].empty()) {
         unnamed_.push_back(position);
       } else {
-        plan(position, kMaxCategories);
+        plan(position, Role::kFeature);
       }
     }
     if (columns_.empty()) throw file_.Problem("it has no column left to serve as a feature");
     codes_.resize(columns_.size());
-    plan(label[0], kMaxActions);
+    plan(label[0], Role::kLabel);
+  }
+
+  // Two stray quotes, such as ditto marks, make one cell of all the rows between them.
+  void CheckForSwallowedRows(std::span<const std::string_view> row) const {
+    for (std::size_t position = 0; position < row.size(); ++position) {
+      const std::size_t breaks = std::ranges::count(row[position], '\n');
+      const std::size_t separators = std::ranges::count(row[position], head_.separator);
+      if (breaks == 0 || listed_as_text_[position] || separators != breaks * (head_.Width() - 1))
+        continue;
+      throw file_.Problem(file_.record(), fmt::format("{:.60?}", head_.names[position]),
+                          "a quote here takes in what look like whole rows; remove it, or list the "
+                          "column in text_columns if that is one text");
+    }
   }
 
   void AddRow(std::span<const std::string_view> row) {
+    if (file_.row_spans_lines()) CheckForSwallowedRows(row);
     for (const std::size_t position : unnamed_) {
       if (row[position].empty()) continue;
       throw file_.Problem(
@@ -115,13 +133,12 @@ class TableReader {
     for (std::size_t i = 0; i < codes_.size(); ++i) {
       Column& column = columns_[i];
       const std::string_view cell = FilledCell(row, column);
-      codes_[i] = column.numeric
-                      ? std::bit_cast<CellCode>(column.range.Add(numbers_.Read(cell, column.title)))
-                      : column.categories.Add(cell);
+      codes_[i] = column.numeric ? std::bit_cast<CellCode>(numbers_.Read(cell, column.numbers))
+                                 : column.categories.Add(cell);
     }
     Column& label = columns_.back();
     const std::string_view cell = FilledCell(row, label);
-    if (label.numeric) numbers_.Read(cell, label.title);
+    if (label.numeric) numbers_.Read(cell, label.numbers);
     examples_.labels.push_back(label.categories.Add(cell));
 
     CheckSize(codes_.size());
@@ -148,7 +165,7 @@ class TableReader {
 
   Categories::Sorted Sort(const Column& column) const {
     if (column.numeric) return column.categories.SortAsNumbers();
-    if (!column.listed_as_text) column.categories.CheckText(examples_.labels.size());
+    if (!listed_as_text_[column.position]) column.categories.CheckText(examples_.labels.size());
     return column.categories.SortAsText(match_case_);
   }
 
@@ -158,7 +175,7 @@ class TableReader {
     std::vector<std::size_t> first_feature;
     std::size_t width = 0;
     for (const Column& column : std::span(columns_).first(codes_.size())) {
-      if (column.numeric) column.range.CheckPrecision(file_, column.title);
+      if (column.numeric) numbers_.CheckPrecision(column.numbers);
       values.push_back(Sort(column));
       first_feature.push_back(width);
       width += column.numeric ? 1 : values.back().names.size();
@@ -190,6 +207,7 @@ class TableReader {
   TableHead head_;
   NumberReader numbers_;
   std::optional<bool> match_case_;
+  std::vector<bool> listed_as_text_;  // By position.
   std::vector<Column> columns_;       // The features, then the label.
   std::vector<std::size_t> unnamed_;  // Columns that must stay empty.
   std::vector<CellCode> codes_;       // One row's features.

@@ -6,8 +6,11 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <span>
 #include <utility>
+
+#include "server/env/cells.h"
 
 namespace arena {
 namespace {
@@ -20,8 +23,20 @@ bool SameName(std::string_view cell, std::string_view name) {
   return absl::EqualsIgnoreCase(cell, absl::StripAsciiWhitespace(name));
 }
 
+// Past the row's end if no cell has the name.
+std::size_t PositionOf(const HeadRow& row, std::string_view name) {
+  const auto has_name = [&](const std::string& cell) { return SameName(cell, name); };
+  return std::ranges::find_if(row, has_name) - row.begin();
+}
+
 bool NamesColumn(const HeadRow& row, std::string_view name) {
-  return std::ranges::any_of(row, [&](const std::string& cell) { return SameName(cell, name); });
+  return PositionOf(row, name) < row.size();
+}
+
+// Up to the last cell that has anything in it.
+std::size_t Extent(const HeadRow& row) {
+  return row.rend() -
+         std::find_if_not(row.rbegin(), row.rend(), [](const auto& cell) { return cell.empty(); });
 }
 
 std::ptrdiff_t CountFilled(const HeadRow& row) {
@@ -42,6 +57,29 @@ Error NoSuchColumn(const Setting& name, HeadRow names) {
                       names.size() > kMostShown ? " and more" : "");
 }
 
+// Whether `head` was only a note that names the label column, above the real header `row`. A label
+// may be spelt like its column, and a summary may follow the data, so a wider row is not enough.
+bool IsNoteAbove(const TableHead& head, const HeadRow& row, std::string_view label) {
+  if (Extent(row) <= head.Width() ||
+      std::ranges::any_of(row, [](const auto& cell) { return ParseCell(cell).has_value(); })) {
+    return false;
+  }
+  const std::size_t column = PositionOf(head.names, label);
+  std::set<std::string_view> labels;
+  return std::ranges::none_of(head.rows, [&](const HeadRow& below) {
+    return !below[column].empty() && !labels.insert(below[column]).second;
+  });
+}
+
+// R's write.table gives each row a name, and the header no cell for it.
+void RefuseShortHeader(const CsvFile& file, const TableHead& head) {
+  const auto is_one_wider = [&](const HeadRow& row) { return Extent(row) == head.Width() + 1; };
+  if (head.rows.size() < 2 || !std::ranges::all_of(head.rows, is_one_wider)) return;
+  throw file.Problem(
+      "the header is one cell shorter than the rows, so its names may not stand above their "
+      "columns; add the missing name, which after R's write.table is the first");
+}
+
 // Also keeps `likeliest`, the row that looks most like a header, for an error to show.
 std::optional<TableHead> TrySeparator(CsvFile& file, char separator, const std::string& label,
                                       HeadRow& likeliest) {
@@ -52,8 +90,8 @@ std::optional<TableHead> TrySeparator(CsvFile& file, char separator, const std::
     if (cells.empty()) break;
     HeadRow row(cells.begin(), cells.end());
     if (CountWords(row) > CountWords(likeliest)) likeliest = row;
-    // A note above the table may name the label column too, but is narrower than the header.
-    if (CountFilled(row) > (head ? CountFilled(head->names) : 1) && NamesColumn(row, label)) {
+    if (CountFilled(row) > 1 && NamesColumn(row, label) &&
+        (!head || IsNoteAbove(*head, row, label))) {
       head = {separator, file.record(), std::move(row)};
     } else if (head) {
       head->rows.push_back(std::move(row));
@@ -63,6 +101,8 @@ std::optional<TableHead> TrySeparator(CsvFile& file, char separator, const std::
 }
 
 }  // namespace
+
+std::size_t TableHead::Width() const { return Extent(names); }
 
 std::vector<std::size_t> TableHead::FindColumns(const Setting& name) const {
   const std::string text = name.Text();
@@ -80,12 +120,16 @@ TableHead ReadTableHead(CsvFile& file, const Setting& label_column) {
   HeadRow likeliest;
   std::optional<Error> failure;
   for (const char separator : {',', ';', '\t', '|'}) {
+    std::optional<TableHead> head;
     try {
-      if (auto head = TrySeparator(file, separator, label, likeliest)) return *std::move(head);
+      head = TrySeparator(file, separator, label, likeliest);
     } catch (const Error& error) {
       // Quotes make no sense under the wrong separator.
       if (!failure) failure = error;
     }
+    if (!head) continue;
+    RefuseShortHeader(file, *head);
+    return *std::move(head);
   }
   if (CountFilled(likeliest) > 1 && !NamesColumn(likeliest, label))
     throw NoSuchColumn(label_column, likeliest);

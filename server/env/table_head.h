@@ -16,6 +16,9 @@ struct TableHead {
   std::vector<std::string> names;
   std::vector<std::vector<std::string>> rows;  // Below the header; each is as wide as `names`.
 
+  // The number of columns up to the last one with a name.
+  std::size_t Width() const;
+
   // The columns with the name that a task file gives, in any letter case if none matches exactly.
   // Throws if there is none.
   std::vector<std::size_t> FindColumns(const Setting& name) const;

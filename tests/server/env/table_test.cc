@@ -86,6 +86,8 @@ TEST_F(TableTest, GivesTheSameTaskHoweverItWasSaved) {
            Changed({{",", "\t"}, {".", ","}}),
            Changed({{"1.5", "\"1,5\""}, {"-2.25", "\"-2,25\""}, {"0.125", "\"0,125\""}}),
            Changed({{",", " , "}}),
+           Changed({{"3,red", "3,  \"red\""}}),
+           Changed({{"3,red,1200,cat", "3\u00a0,red\u00a0 ,1200,\u00a0cat"}}),
            Changed({{"\n", "\r\n"}}),
            Changed({{"\n", "\r"}}),
            Changed({{"\n", ",\n"}}),
@@ -98,6 +100,7 @@ TEST_F(TableTest, GivesTheSameTaskHoweverItWasSaved) {
            "Pets\n\n" + clean,
            "Pets,,,\n,,,\nTarget,kind,,\n" + clean,
            "Pets, by size, colour, weight, age and sort\n" + Changed({{",", ";"}, {".", ","}}),
+           "Target,kind\nSource,a vet\nYear,2024\n\n" + clean,
            "sep=;\n" + Changed({{",", ";"}}),
        }) {
     SCOPED_TRACE(table);
@@ -132,6 +135,13 @@ TEST_F(TableTest, NamesTheRowAndColumnOfABadCell) {
       {"Pets\r\n\r\n" + Changed({{"\n", "\r\n\r\n"}, {"1200", "?"}}), "row 9, column \"weight\""},
       {"x,kind\nNA,a\nNA,b\nNA,a\n4,b\n", R"(row 2, column "x": "NA" is not)"},
       {"x,kind\n0,a\nNA,b\nn/a,a\n?,b\n1,a\n", R"(row 3, column "x": "NA" is not)"},
+      {"x,kind\nR$ 1.50,a\nR$ 2.50,b\n", R"(row 2, column "x": "R$ 1.50" is not)"},
+      {Changed({{"blue", "NA"}}), R"(row 3, column "colour": "NA" seems to mark a missing value)"},
+      {Changed({{"20,dog", "20,#REF!"}}), R"(row 3, column "kind": "#REF!" seems to mark)"},
+      {Changed({{"blue", "\""}, {"écru", "\""}}),
+       R"(row 3, column "colour": a quote here takes in)"},
+      {"x,kind\n1,a\n2,b\n3,a\n\nkind,count,mean\na,2,2\nb,1,2\n",
+       R"(row 6, column 3: "mean" has no name)"},
       {"x,kind\n$1,a\n$2,b\n", R"(row 2, column "x": "$1" is not)"},
       {"x,kind\n1,0\n2,1\n3,oops\n", R"(row 4, column "kind": "oops" is not)"},
   };
@@ -151,6 +161,31 @@ TEST_F(TableTest, RefusesOnlyNumbersThatFloatsWouldBlur) {
         "x,y,kind\n0.3,1,a\n0.30000000000000004,2,b\n"}) {
     EXPECT_THAT(Examples(TaskOn(table)), testing::SizeIs(2)) << table;
   }
+}
+
+TEST_F(TableTest, TakesNoRowForTheHeaderWhoseLabelIsSpeltLikeItsColumn) {
+  EXPECT_EQ(Examples(TaskOn(",x,kind\nann,red,kind\nbob,blue,cruel\n", "ignore_columns = ['']")),
+            (RewardByFeatures{{{0, 1}, 0}, {{1, 0}, 1}}));
+}
+
+TEST_F(TableTest, RefusesAHeaderThatLacksACellEvenIfUnnamedColumnsAreIgnored) {
+  EXPECT_THAT(Refusal(TaskOn("x\tkind\n1\t0\tkind\n2\t1\tcruel\n", "ignore_columns = ['']")),
+              HasSubstr("the header is one cell shorter than the rows"));
+}
+
+TEST_F(TableTest, EncodesManyDatesOnlyWhenToldTo) {
+  std::string table = "day,kind\n";
+  for (int row = 0; row < 60; ++row)
+    table += fmt::format("2024-03-{:02},{}\n", 1 + row / 2, row % 2);
+  EXPECT_THAT(Refusal(TaskOn(table)),
+              HasSubstr(R"(row 2, column "day": "2024-03-01" is one of many)"));
+  EXPECT_EQ(Load(TaskOn(table, "text_columns = ['day']"))->spec().context_shape(0), 30);
+}
+
+TEST_F(TableTest, TakesLabelsWithDigitsOrTruthValuesAsText) {
+  EXPECT_EQ(Examples(TaskOn("x,kind\n1,>50K\n2,<=50K\n")), (RewardByFeatures{{{1}, 0}, {{2}, 1}}));
+  EXPECT_EQ(Examples(TaskOn("x,kind\n1,TRUE\n2,FALSE\n", "classes = [true, false]")),
+            (RewardByFeatures{{{1}, 1}, {{2}, 0}}));
 }
 
 TEST_F(TableTest, FindsMistakesFarDownALongTable) {
@@ -185,7 +220,12 @@ TEST_F(TableTest, AsksWhetherACommaSetsOffThousands) {
   EXPECT_EQ(Examples(TaskOn(table, "decimal_mark = ','")),
             (RewardByFeatures{{{1.25}, 1}, {{7}, 0}}));
   EXPECT_THAT(Refusal(TaskOn(table, "decimal_mark = '.'")), HasSubstr("not go with decimal_mark"));
-  EXPECT_THAT(Refusal(TaskOn("x;kind\n1.250;a\n7;b\n")), HasSubstr("set decimal_mark"));
+  for (const char* mixed :
+       {"x;kind\n1.250;a\n7;b\n", "x;kind\n1,250;a\n7;b\n", "x\tkind\n1.250\ta\n7\tb\n"}) {
+    EXPECT_THAT(Refusal(TaskOn(mixed)), HasSubstr("set decimal_mark")) << mixed;
+  }
+  EXPECT_EQ(Examples(TaskOn("x,y,kind\n1.250,3,a\n7.000,4,b\n")),
+            (RewardByFeatures{{{1.25, 3}, 1}, {{7, 4}, 0}}));
 }
 
 TEST_F(TableTest, AsksWhetherLetterCaseMattersInShortCodes) {
