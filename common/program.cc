@@ -1,5 +1,7 @@
 #include "common/program.h"
 
+#include <sys/resource.h>
+
 #include <cerrno>
 #include <fstream>
 #include <sstream>
@@ -24,6 +26,13 @@ void KeepFreedMemory() {
   mallopt(M_MMAP_THRESHOLD, 5 << 20);
   mallopt(M_TRIM_THRESHOLD, 16 << 20);
 #endif
+}
+
+void RaiseFileLimit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 std::string ReadFile(const std::filesystem::path& path) {

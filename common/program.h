@@ -14,6 +14,9 @@ std::filesystem::path ProgramDirectory();
 // Keeps freed memory for reuse: large messages otherwise cost a page fault for every 4 KiB.
 void KeepFreedMemory();
 
+// Each connection takes a descriptor, and the usual soft limit is 1,024.
+void RaiseFileLimit();
+
 // A whole file, such as a certificate. Throws an Error that names the path.
 std::string ReadFile(const std::filesystem::path& path);
 

@@ -21,7 +21,7 @@ namespace limits {
 inline constexpr std::uint64_t kHeldMovesPerOwner = 128'000'000;
 }  // namespace limits
 
-// Either end pings a silent peer this often, and gives up when a ping gets no answer in time.
+// Either end pings a silent peer this often, and gives up if its machine takes no bytes in time.
 inline constexpr std::chrono::milliseconds kKeepaliveInterval{20'000};
 inline constexpr std::chrono::milliseconds kKeepaliveTimeout{20'000};
 

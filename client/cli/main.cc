@@ -146,6 +146,7 @@ void AddSubcommands(CLI::App& app, Arguments& arguments) {
 
 int Main(int argc, char** argv) {
   KeepFreedMemory();
+  RaiseFileLimit();
   // gRPC would log every failed handshake, whose cause the final error gives anyway.
   absl::SetMinLogLevel(absl::LogSeverityAtLeast::kError);
   const char* const server = std::getenv("ARENA_SERVER");

@@ -101,14 +101,16 @@ class Connection::Channel {
     return grpc::CreateCustomChannel("dns:///" + options_.server, credentials_, Tuning(options_));
   }
 
-  // Readies a call. If the first one's wait is in vain, the call itself fails and gives the cause.
-  v1::ArenaService::Stub& Prepare(grpc::ClientContext& context) {
+  // Readies a call. The first one waits for the server to start; if that is in vain, the call
+  // itself fails and gives the cause.
+  void Prepare(grpc::ClientContext& context) {
     std::call_once(first_call_, [this] {
       channel_->WaitForConnected(std::chrono::system_clock::now() + options_.start_patience);
     });
     if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
-    return stub_;
   }
+
+  v1::ArenaService::Stub& stub() { return stub_; }
 
   void Check(const grpc::Status& status) const {
     switch (status.error_code()) {
@@ -132,10 +134,10 @@ class Connection::Channel {
                                                                 const Request&, Response*),
                  const Request& request) {
     grpc::ClientContext context;
-    v1::ArenaService::Stub& stub = Prepare(context);
+    Prepare(context);
     context.set_deadline(std::chrono::system_clock::now() + kQueryDeadline);
     Response response;
-    Check((stub.*method)(&context, request, &response));
+    Check((stub_.*method)(&context, request, &response));
     return response;
   }
 
@@ -220,7 +222,8 @@ void Connection::ExportMatch(
   v1::ExportMatchRequest request;
   request.set_match_id(match_id);
   grpc::ClientContext context;
-  const auto reader = channel_->Prepare(context).ExportMatch(&context, request);
+  channel_->Prepare(context);
+  const auto reader = channel_->stub().ExportMatch(&context, request);
   for (v1::ExportMatchResponse piece; reader->Read(&piece);) consume(piece);
   channel_->Check(reader->Finish());
 }

@@ -1,7 +1,5 @@
 #include "server/cli/serve.h"
 
-#include <sys/resource.h>
-
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -36,14 +34,6 @@ void ShareHeapsBetweenThreads() {
 #ifdef __GLIBC__
   mallopt(M_ARENA_MAX, 2);
 #endif
-}
-
-// Each connection takes a descriptor, and the usual soft limit is 1,024.
-void RaiseFileLimit() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 // A stuck disk must not keep the server from stopping. The database is safe from any sudden exit.

@@ -33,7 +33,7 @@ class SharedSocket : public std::enable_shared_from_this<SharedSocket> {
  public:
   explicit SharedSocket(tcp::socket socket) : socket_(std::move(socket)) {
     socket_.non_blocking(true);
-    // A keepalive ping cannot time out while it is stuck behind bytes that the peer never takes.
+    // With the keepalive pings, this finds a peer that has vanished.
     const auto patience = static_cast<unsigned>(kKeepaliveTimeout.count());
     setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_USER_TIMEOUT, &patience, sizeof patience);
   }

@@ -1,5 +1,7 @@
 #include "server/engine/engine.h"
 
+#include <absl/random/random.h>
+
 #include <boost/asio/post.hpp>
 #include <utility>
 
@@ -13,7 +15,10 @@ absl::Status OnlyAccepts() {
 }  // namespace
 
 Engine::Engine(std::size_t num_loops) {
-  while (loops_.size() < num_loops) loops_.emplace_back(1);
+  // A loop's first timer and gRPC's first random number open descriptors. Left until a crowd has
+  // taken them all, either would end the process.
+  while (loops_.size() < num_loops) boost::asio::steady_timer(loops_.emplace_back(1)).cancel();
+  absl::BitGen()();
 }
 
 Engine::~Engine() {

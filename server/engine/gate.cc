@@ -40,8 +40,8 @@ class Gate::Parts {
  private:
   boost::asio::awaitable<void> Admit(tcp::acceptor& acceptor) {
     for (;;) {
-      tcp::socket socket = co_await Accept(acceptor, engine_->NextLoop());
       try {
+        tcp::socket socket = co_await Accept(acceptor, engine_->NextLoop());
         const absl::Status status =
             listener_->AcceptConnectedEndpoint(NewEndpoint(std::move(socket)));
         if (!status.ok()) log::Debug("gRPC refused a connection: {}", status.message());

@@ -12,6 +12,11 @@ namespace arena {
 PlaySession::PlaySession(Host& host, std::shared_ptr<Visitor> visitor)
     : host_(host), visitor_(std::move(visitor)) {}
 
+void PlaySession::NoteRequest() {
+  visitor_->NoteActivity();
+  asked_at_ = Visitor::Clock::now();
+}
+
 void PlaySession::Answer(const v1::PlayRequest& request, v1::PlayResponse& response) {
   visitor_->NoteActivity();
   try {
@@ -24,8 +29,6 @@ void PlaySession::Answer(const v1::PlayRequest& request, v1::PlayResponse& respo
 }
 
 bool PlaySession::TryAnswer(const v1::PlayRequest& request, v1::PlayResponse& response) {
-  visitor_->NoteActivity();
-  if (request.has_resume()) resume_asked_at_ = Visitor::Clock::now();
   return request.has_act() && Match().TryAct(*visitor_, request.act(), *response.mutable_step());
 }
 
@@ -86,7 +89,7 @@ void PlaySession::Resume(const v1::Resume& resume, v1::Started& started) {
     throw Error(ErrorCode::kPermissionDenied, "the resume_key is not this match's");
   }
   std::shared_ptr<LiveMatch> match = host_.Acquire(record.id);
-  match->Resume(visitor_, resume_asked_at_, started);
+  match->Resume(visitor_, asked_at_, started);
   match_ = std::move(match);
   started.set_resume_key(resume.resume_key());
 }

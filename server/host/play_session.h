@@ -12,9 +12,11 @@ class PlaySession {
  public:
   PlaySession(Host& host, std::shared_ptr<Visitor> visitor);
 
+  // Call it as each request arrives, before any wait for a worker.
+  void NoteRequest();
   // May wait for the disk.
   void Answer(const v1::PlayRequest& request, v1::PlayResponse& response);
-  // Call it as each request arrives. Returns false if the answer must wait; Answer then gives it.
+  // Returns false if the answer must wait; Answer then gives it.
   bool TryAnswer(const v1::PlayRequest& request, v1::PlayResponse& response);
 
   // Leaves the match to be resumed. May wait for the disk, and does not throw.
@@ -30,7 +32,7 @@ class PlaySession {
   Host& host_;
   const std::shared_ptr<Visitor> visitor_;
   std::shared_ptr<LiveMatch> match_;
-  Visitor::Clock::time_point resume_asked_at_ = Visitor::Clock::now();
+  Visitor::Clock::time_point asked_at_ = Visitor::Clock::now();
   bool storage_failed_ = false;
 };
 

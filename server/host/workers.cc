@@ -8,8 +8,8 @@
 
 namespace arena {
 
-// More than the matches of the largest size that fit in memory, so that small ones never queue
-// behind those.
+// More than the matches of the largest size that fit in memory, so that those alone cannot
+// keep a small one waiting.
 struct Workers::Pool {
   boost::asio::thread_pool threads{limits::kHeldMoves / limits::kMovesPerMatch + 2};
 };

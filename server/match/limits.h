@@ -16,7 +16,7 @@ inline constexpr std::uint64_t kHeldMoves = 512'000'000;
 inline constexpr std::uint64_t kOpenMatches = 10'000;
 inline constexpr std::uint64_t kOpenMatchesPerOwner = 1'000;
 inline constexpr std::size_t kStreams = 20'000;
-inline constexpr int kReflectionCalls = 8;
+inline constexpr int kReflectionCalls = 256;
 
 inline constexpr std::size_t kNameBytes = 64;
 inline constexpr std::size_t kValueBytes = 256;

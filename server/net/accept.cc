@@ -1,5 +1,6 @@
 #include "server/net/accept.h"
 
+#include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <chrono>
@@ -10,6 +11,7 @@
 
 #include "common/address.h"
 #include "common/error.h"
+#include "common/log.h"
 
 namespace arena {
 namespace {
@@ -23,7 +25,9 @@ std::set<asio::ip::address> Resolve(const asio::any_io_executor& executor, std::
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   std::set<asio::ip::address> addresses;
   for (const auto& found : tcp::resolver(executor).resolve(host, "0", tcp::resolver::passive)) {
-    addresses.insert(found.endpoint().address());
+    const asio::ip::address address = found.endpoint().address();
+    if (address.is_unspecified()) return {asio::ip::address_v4(), asio::ip::address_v6()};
+    addresses.insert(address);
   }
   return addresses;
 }
@@ -34,12 +38,21 @@ bool IsMissing(const boost::system::error_code& error) {
          error == boost::system::errc::address_family_not_supported;
 }
 
+tcp::acceptor BindOne(const asio::any_io_executor& executor, const tcp::endpoint& endpoint) {
+  tcp::acceptor acceptor(executor, endpoint.protocol());
+  acceptor.set_option(tcp::acceptor::reuse_address(true));
+  if (endpoint.address().is_v6()) acceptor.set_option(asio::ip::v6_only(true));
+  acceptor.bind(endpoint);
+  acceptor.listen();
+  return acceptor;
+}
+
 std::vector<tcp::acceptor> Bind(const asio::any_io_executor& executor,
                                 const std::set<asio::ip::address>& addresses, std::uint16_t port) {
   std::vector<tcp::acceptor> acceptors;
   for (const asio::ip::address& address : addresses) {
     try {
-      port = acceptors.emplace_back(executor, tcp::endpoint(address, port)).local_endpoint().port();
+      port = acceptors.emplace_back(BindOne(executor, {address, port})).local_endpoint().port();
     } catch (const boost::system::system_error& failure) {
       const bool none_left = acceptors.empty() && address == *addresses.rbegin();
       if (none_left || !IsMissing(failure.code())) throw;
@@ -64,10 +77,12 @@ std::vector<tcp::acceptor> Listen(const asio::any_io_executor& executor, std::st
 
 asio::awaitable<tcp::socket> Accept(tcp::acceptor& acceptor, asio::any_io_executor executor) {
   boost::system::error_code error;
-  for (;;) {
+  for (int failures = 0;; ++failures) {
     tcp::socket socket = co_await acceptor.async_accept(executor, asio::redirect_error(error));
     if (!error) socket.set_option(tcp::no_delay(true), error);
     if (!error) co_return socket;
+    // Not at the first, or a server at its limit would log for each connection that it lets in.
+    if (failures == 10) log::Warning("cannot accept connections: {}", error.message());
     asio::steady_timer pause(acceptor.get_executor(), kAcceptRetryTime);
     co_await pause.async_wait();
   }

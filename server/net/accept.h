@@ -8,7 +8,8 @@
 namespace arena {
 
 // Listens on one port at each of the addresses that "HOST:PORT" stands for on this machine, such as
-// both of localhost's. Gives at least one acceptor, or throws an Error that names `protocol`.
+// both of localhost's; 0.0.0.0 and [::] each stand for all. Gives at least one acceptor, or throws
+// an Error that names `protocol`.
 std::vector<boost::asio::ip::tcp::acceptor> Listen(const boost::asio::any_io_executor& executor,
                                                    std::string_view address,
                                                    std::string_view protocol);

@@ -5,6 +5,7 @@
 #include <grpcpp/support/server_callback.h>
 
 #include <chrono>
+#include <cstddef>
 #include <utility>
 
 #include "server/host/play_session.h"
@@ -25,7 +26,18 @@ class PlayStream final
   void OnReadDone(bool ok) override {
     if (!Wake(ok)) return;
     received_at_ = std::chrono::steady_clock::now();
-    Attempt([this] { Answer(Parse()); });
+    session().NoteRequest();
+    // Other connections share this thread, so it takes on only what is known to be quick.
+    if (!steps_are_quick_ || bytes_.Length() > kQuickRequestBytes) {
+      return AttemptOnWorker([this] { ReplyHoweverLong(Parse()); });
+    }
+    Attempt([this] {
+      // Reused, so that a step's contexts go to memory that is ready and in the cache.
+      thread_local v1::PlayResponse step;
+      v1::PlayRequest request = Parse();
+      if (TryReply(request, step)) return;
+      AttemptOnWorker([this, request = std::move(request)] { ReplyHoweverLong(request); });
+    });
   }
 
   void OnWriteDone(bool ok) override {
@@ -34,6 +46,9 @@ class PlayStream final
   }
 
  private:
+  static constexpr std::chrono::milliseconds kQuickStep{1};
+  static constexpr std::size_t kQuickRequestBytes = 32 << 10;
+
   static Metrics::Request KindOf(const v1::PlayRequest& request) {
     if (request.has_act()) return Metrics::Request::kAct;
     if (request.has_start()) return Metrics::Request::kStart;
@@ -54,23 +69,18 @@ class PlayStream final
     return request;
   }
 
-  void Answer(v1::PlayRequest request) {
-    // Reused, so that the contexts of an ordinary step go to memory that is ready and in the cache.
-    thread_local v1::PlayResponse step;
-    const bool long_step = request.has_act() && !steps_are_quick_;
-    if (!long_step && TryReply(request, step)) return;
-    AttemptOnWorker([this, long_step, request = std::move(request)] {
-      v1::PlayResponse response;
-      if (long_step && TryReply(request, response)) return;
-      session().Answer(request, response);
-      Reply(request, response);
-    });
+  void ReplyHoweverLong(const v1::PlayRequest& request) {
+    v1::PlayResponse response;
+    if (TryReply(request, response)) return;
+    session().Answer(request, response);
+    Reply(request, response);
   }
 
+  // Returns false if the answer must wait for the disk.
   bool TryReply(const v1::PlayRequest& request, v1::PlayResponse& response) {
     const auto began = std::chrono::steady_clock::now();
     if (!session().TryAnswer(request, response)) return false;
-    steps_are_quick_ = std::chrono::steady_clock::now() - began < std::chrono::milliseconds(1);
+    steps_are_quick_ = std::chrono::steady_clock::now() - began < kQuickStep;
     Reply(request, response);
     return true;
   }
@@ -87,8 +97,7 @@ class PlayStream final
 
   grpc::ByteBuffer bytes_;  // Of the request being read, or the reply being written.
   std::chrono::steady_clock::time_point received_at_;
-  // Other connections share the thread, so a step goes to a worker unless the last one was quick.
-  bool steps_are_quick_ = false;
+  bool steps_are_quick_ = false;  // Judged by the last one.
 };
 
 }  // namespace arena

@@ -94,7 +94,11 @@ void TuneConnections(grpc::ServerBuilder& builder) {
   };
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   set_time(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveInterval);
-  set_time(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepaliveTimeout);
+  // An agent that thinks on its only thread, or stands in a debugger, answers no ping. Its kernel
+  // still acknowledges them, and the socket gives up if that stops.
+  for (const char* timeout : {GRPC_ARG_KEEPALIVE_TIMEOUT_MS, "grpc.http2.ping_timeout_ms"}) {
+    set_time(timeout, std::chrono::days(1));
+  }
   set_time(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, kKeepaliveInterval / 4);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);

@@ -1,9 +1,11 @@
 """Where the server listens, and what its connections may cost it."""
 
 import queue
+import resource
 import socket
 
 import psutil
+import pytest
 from support.programs import wait_until
 from support.wire import Link, Status, refused
 
@@ -36,7 +38,7 @@ def test_reflection_calls_are_limited_and_hold_up_no_match(start_arena):
 
     calls = []
     try:
-        for _ in range(8):
+        for _ in range(256):
             calls.append(reflect(ask_and_stay(), timeout=60))
             assert b"arena.v1.ArenaService" in next(calls[-1])
         with refused(Status.RESOURCE_EXHAUSTED):
@@ -47,16 +49,43 @@ def test_reflection_calls_are_limited_and_hold_up_no_match(start_arena):
             ends.put(None)
 
 
-def test_localhost_is_served_at_each_of_its_addresses(start_arena):
+@pytest.mark.parametrize("spare", [1, 2, 3, 4])
+def test_a_new_server_outlasts_running_out_of_descriptors(start_arena, spare):
     arena = start_arena()
+    server = psutil.Process(arena.process.pid)
+    usual = server.rlimit(resource.RLIMIT_NOFILE)
+    server.rlimit(resource.RLIMIT_NOFILE, (server.num_fds() + spare, usual[1]))
+    crowd = [socket.create_connection(arena.address.split(":")) for _ in range(10)]
+    wait_until(lambda: "cannot accept connections: Too many open files" in arena.log.read_text())
+    for connection in crowd:
+        connection.close()
+    server.rlimit(resource.RLIMIT_NOFILE, usual)
+    assert arena.link().finish().result.regret == 0
+
+
+def loopbacks():
+    addresses = {each.address for each in psutil.net_if_addrs()["lo"]}
+    return ["127.0.0.1"] + ["[::1]"] * ("::1" in addresses)
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "[::]"])
+def test_either_wildcard_serves_both_kinds_of_ip(start_arena, host):
+    arena = start_arena("--access=token")
+    token = arena.token("ann")
     arena.stop()
-    arena.address = arena.http = "localhost:0"
+    arena.address = arena.http = f"{host}:0"
     arena.start()
     ports = [address.rpartition(":")[2] for address in (arena.address, arena.http)]
-    found = socket.getaddrinfo("localhost", None, flags=socket.AI_ADDRCONFIG)
-    for host in {"127.0.0.1"} | {address[0] for *_, address in found}:
-        arena.address, arena.http = (
-            f"[{host}]:{p}" if ":" in host else f"{host}:{p}" for p in ports
-        )
-        assert arena.link().finish().result.regret == 0
+    for loopback in loopbacks():
+        arena.address, arena.http = (f"{loopback}:{port}" for port in ports)
+        assert arena.link(token).finish().result.regret == 0
         assert arena.entries("small")
+
+
+def test_localhost_is_served_at_the_default_address_of_clients(start_arena):
+    arena = start_arena()
+    arena.stop()
+    arena.address = "localhost:0"
+    arena.start()
+    arena.address = arena.address.replace("localhost", "127.0.0.1")
+    assert arena.link().finish().result.regret == 0

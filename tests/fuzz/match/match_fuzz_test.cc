@@ -30,6 +30,7 @@ class MatchFuzzer {
     if (random_.Below(8) == 0) Corrupt(request);
     v1::PlayResponse response;
     try {
+      stream.session->NoteRequest();
       if (!stream.session->TryAnswer(request, response)) stream.session->Answer(request, response);
       Observe(stream, request, response);
     } catch (const Error& error) {

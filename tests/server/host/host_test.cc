@@ -56,6 +56,7 @@ class Player {
 
   v1::PlayResponse Send(const v1::PlayRequest& request) {
     v1::PlayResponse response;
+    session_.NoteRequest();
     if (!session_.TryAnswer(request, response)) session_.Answer(request, response);
     return response;
   }
