@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <boost/asio/post.hpp>
+#include <functional>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include "common/wire.h"
@@ -58,7 +60,7 @@ class SharedSocket : public std::enable_shared_from_this<SharedSocket> {
   void Close() {
     const std::scoped_lock lock(mutex_);
     error_code ignored;
-    socket_.close(ignored);
+    std::ignore = socket_.close(ignored);
   }
 
  private:

@@ -35,8 +35,9 @@ bool NamesColumn(const HeadRow& row, std::string_view name) {
 
 // Up to the last cell that has anything in it.
 std::size_t Extent(const HeadRow& row) {
-  return row.rend() -
-         std::find_if_not(row.rbegin(), row.rend(), [](const auto& cell) { return cell.empty(); });
+  std::size_t extent = row.size();
+  while (extent > 0 && row[extent - 1].empty()) --extent;
+  return extent;
 }
 
 std::ptrdiff_t CountFilled(const HeadRow& row) {

@@ -75,9 +75,7 @@ void Match::Check(const v1::Act& act) const {
                           runs_.size(), next_batch(), act.actions_size());
   }
   const std::uint32_t num_actions = plan_.task->spec().num_actions();
-  std::uint32_t highest = 0;
-  for (const std::uint32_t action : act.actions()) highest = std::max(highest, action);
-  if (highest >= num_actions) {
+  if (const std::uint32_t highest = std::ranges::max(act.actions()); highest >= num_actions) {
     throw InvalidArgument("action {} is out of range: this task's actions are 0 to {}", highest,
                           num_actions - 1);
   }
@@ -86,7 +84,7 @@ void Match::Check(const v1::Act& act) const {
                           expected, act.probabilities_size());
   }
   for (const double probability : act.probabilities()) {
-    if (!(probability > 0 && probability <= 1)) {
+    if (std::isnan(probability) || probability <= 0 || probability > 1) {
       throw InvalidArgument("a chosen action's probability must be above 0 and at most 1, not {}",
                             probability);
     }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 
 #include "common/address.h"
 #include "common/error.h"
@@ -79,7 +80,7 @@ asio::awaitable<tcp::socket> Accept(tcp::acceptor& acceptor, asio::any_io_execut
   boost::system::error_code error;
   for (int failures = 0;; ++failures) {
     tcp::socket socket = co_await acceptor.async_accept(executor, asio::redirect_error(error));
-    if (!error) socket.set_option(tcp::no_delay(true), error);
+    if (!error) std::ignore = socket.set_option(tcp::no_delay(true), error);
     if (!error) co_return socket;
     // Not at the first, or a server at its limit would log for each connection that it lets in.
     if (failures == 10) log::Warning("cannot accept connections: {}", error.message());

@@ -28,32 +28,32 @@ std::string Noise(std::size_t size) {
 class EndpointTest : public testing::Test {
  protected:
   EndpointTest() {
-    tcp::acceptor acceptor(engine_.NextLoop(), {asio::ip::address_v4::loopback(), 0});
-    peer_.connect(acceptor.local_endpoint());
-    endpoint_ = NewEndpoint(acceptor.accept());
+    tcp::acceptor acceptor(engine.NextLoop(), {asio::ip::address_v4::loopback(), 0});
+    peer.connect(acceptor.local_endpoint());
+    endpoint = NewEndpoint(acceptor.accept());
   }
 
   std::future<absl::Status> Read() {
     std::promise<absl::Status> done;
     std::future status = done.get_future();
-    EXPECT_FALSE(endpoint_->Read(Keep(std::move(done)), &read_, {}));
+    EXPECT_FALSE(endpoint->Read(Keep(std::move(done)), &received, {}));
     return status;
   }
 
   // In many small slices, as HTTP/2 frames are. The future is empty if it was sent at once.
   std::future<absl::Status> Write(std::string_view text) {
     for (std::size_t at = 0; at < text.size(); at += 5000) {
-      unsent_.Append(grpc_engine::Slice::FromCopiedString(text.substr(at, 5000)));
+      unsent.Append(grpc_engine::Slice::FromCopiedString(text.substr(at, 5000)));
     }
     std::promise<absl::Status> done;
     std::future status = done.get_future();
-    if (endpoint_->Write(Keep(std::move(done)), &unsent_, {})) return {};
+    if (endpoint->Write(Keep(std::move(done)), &unsent, {})) return {};
     return status;
   }
 
   std::string PeerReads(std::size_t size) {
     std::string text(size, '\0');
-    asio::read(peer_, asio::buffer(text));
+    asio::read(peer, asio::buffer(text));
     return text;
   }
 
@@ -63,11 +63,11 @@ class EndpointTest : public testing::Test {
     };
   }
 
-  grpc_engine::SliceBuffer read_;
-  grpc_engine::SliceBuffer unsent_;
-  Engine engine_{1};
-  tcp::socket peer_{engine_.NextLoop()};
-  std::unique_ptr<Engine::Endpoint> endpoint_;
+  grpc_engine::SliceBuffer received;
+  grpc_engine::SliceBuffer unsent;
+  Engine engine{1};
+  tcp::socket peer{engine.NextLoop()};
+  std::unique_ptr<Engine::Endpoint> endpoint;
 };
 
 TEST_F(EndpointTest, SendsASmallWriteAtOnce) {
@@ -86,28 +86,28 @@ TEST_F(EndpointTest, FinishesALargeWriteAsThePeerReads) {
 TEST_F(EndpointTest, ReadsAllThatThePeerSentBeforeItReportsTheEnd) {
   const std::string text = Noise(kFlood);
   const std::jthread sender([&] {
-    asio::write(peer_, asio::buffer(text));
-    peer_.close();
+    asio::write(peer, asio::buffer(text));
+    peer.close();
   });
-  std::string received;
+  std::string all;
   while (Read().get().ok()) {
-    for (std::size_t i = 0; i < read_.Count(); ++i) received += read_[i].as_string_view();
+    for (std::size_t i = 0; i < received.Count(); ++i) all += received[i].as_string_view();
   }
-  EXPECT_TRUE(received == text);
-  EXPECT_EQ(read_.Length(), 0);
+  EXPECT_TRUE(all == text);
+  EXPECT_EQ(received.Length(), 0);
 }
 
 TEST_F(EndpointTest, FailsWhatIsPendingWhenItIsDestroyed) {
   std::future read = Read();
   std::future written = Write(Noise(kFlood));
-  endpoint_ = nullptr;
+  endpoint = nullptr;
   EXPECT_FALSE(read.get().ok());
   EXPECT_FALSE(written.get().ok());
 }
 
 TEST_F(EndpointTest, FailsAWriteToAPeerThatHasLeft) {
-  peer_.set_option(tcp::socket::linger(true, 0));
-  peer_.close();
+  peer.set_option(tcp::socket::linger(true, 0));
+  peer.close();
   EXPECT_FALSE(Read().get().ok());
   EXPECT_FALSE(Write("anyone?").get().ok());
 }
