@@ -23,9 +23,12 @@ std::optional<std::filesystem::path> TaskFile(const std::filesystem::path& task)
 }
 
 // By default gRPC reads a reply on one thread and wakes another, which doubles the cost of a step.
-// It takes this setting only from the environment, before its first use. A server is slower with
-// it.
-void ReadRepliesOnTheWaitingThread() { setenv("GRPC_EXPERIMENTS", "-event_engine_client", 0); }
+// With these, each match polls its own socket. gRPC takes them only from the environment, before its
+// first use, and a server that inherited them would be slower.
+void ReadRepliesOnTheWaitingThread() {
+  setenv("GRPC_EXPERIMENTS", "-event_engine_client", 0);
+  setenv("GRPC_POLL_STRATEGY", "poll", 0);
+}
 
 }  // namespace
 
