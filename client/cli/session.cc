@@ -23,8 +23,8 @@ std::optional<std::filesystem::path> TaskFile(const std::filesystem::path& task)
 }
 
 // By default gRPC reads a reply on one thread and wakes another, which doubles the cost of a step.
-// With these, each match polls its own socket. gRPC takes them only from the environment, before its
-// first use, and a server that inherited them would be slower.
+// With these, each match polls its own socket. gRPC takes them only from the environment, before
+// its first use, and a server that inherited them would be slower.
 void ReadRepliesOnTheWaitingThread() {
   setenv("GRPC_EXPERIMENTS", "-event_engine_client", 0);
   setenv("GRPC_POLL_STRATEGY", "poll", 0);
