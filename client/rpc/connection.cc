@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <mutex>
 #include <ranges>
+#include <thread>
 #include <utility>
 
 #include "arena/v1/arena.grpc.pb.h"
@@ -22,6 +23,7 @@ namespace {
 
 // For calls that the server answers from memory.
 constexpr std::chrono::seconds kQueryDeadline{30};
+constexpr std::chrono::milliseconds kQueryPause{50};
 
 std::string EnvironmentText(const char* name) {
   const char* value = std::getenv(name);
@@ -133,12 +135,22 @@ class Connection::Channel {
   Response Query(grpc::Status (v1::ArenaService::Stub::*method)(grpc::ClientContext*,
                                                                 const Request&, Response*),
                  const Request& request) {
-    grpc::ClientContext context;
-    Prepare(context);
-    context.set_deadline(std::chrono::system_clock::now() + kQueryDeadline);
-    Response response;
-    Check((stub_.*method)(&context, request, &response));
-    return response;
+    const auto give_up_at = std::chrono::system_clock::now() + options_.start_patience;
+    for (;;) {
+      grpc::ClientContext context;
+      Prepare(context);
+      context.set_deadline(std::chrono::system_clock::now() + kQueryDeadline);
+      Response response;
+      const grpc::Status status = (stub_.*method)(&context, request, &response);
+      // A query changes nothing, so one whose connection broke can be asked again.
+      if (status.error_code() != grpc::StatusCode::UNAVAILABLE ||
+          std::chrono::system_clock::now() >= give_up_at) {
+        Check(status);
+        return response;
+      }
+      std::this_thread::sleep_for(kQueryPause);
+      channel_->WaitForConnected(give_up_at);
+    }
   }
 
  private:

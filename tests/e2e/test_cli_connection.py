@@ -7,6 +7,7 @@ import subprocess
 import psutil
 import pytest
 from support.programs import ARENA, arena_json, run, wait_until
+from support.proxy import Proxy
 from support.relay import relay
 from support.tasks import small_task
 
@@ -92,6 +93,13 @@ def test_proxy_variables_do_not_capture_loopback(server, dead_address):
     proxies = dict.fromkeys(("http_proxy", "https_proxy", "grpc_proxy"), f"http://{dead_address}")
     env = proxies | {"no_proxy": "", "no_grpc_proxy": ""}
     assert arena_json("leaderboard", "--server", server.address, env=env)["entries"] == []
+
+
+def test_a_query_whose_connection_breaks_is_asked_again(start_server):
+    with Proxy(start_server().address) as proxy:
+        proxy.cut_at = b"ListTasks"
+        assert "testbed" in run(ARENA, "tasks", "--server", proxy.address).stdout
+        assert proxy.cut_at is None
 
 
 def test_tls_needs_the_ca_and_play_needs_a_token(start_server, certificate, tmp_path):

@@ -13,6 +13,7 @@ class Proxy:
         chunks: How many reads it has forwarded.
         cuts: How many connections it has cut.
         cuts_wanted: Raise it, and the next connection to carry data is cut.
+        cut_at: Set it to some bytes, and the next connection to carry them loses them and is cut.
         silent: Set it, and all bytes are dropped without either end being told.
     """
 
@@ -23,6 +24,7 @@ class Proxy:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
         self.chunks = self.cuts = self.cuts_wanted = 0
+        self.cut_at = None
         self.silent = self._closing = False
         self._selector = selectors.DefaultSelector()
         self._selector.register(self._listener, selectors.EVENT_READ)
@@ -64,6 +66,9 @@ class Proxy:
         try:
             data = source.recv(1 << 16)
             if not data:
+                self._drop(client, server)
+            elif self.cut_at and self.cut_at in data:
+                self.cut_at = None
                 self._drop(client, server)
             elif self.cuts < self.cuts_wanted:
                 sink.sendall(data[: self._random.choice([0, len(data) // 2, len(data)])])
