@@ -80,6 +80,10 @@ Key PracticeKey(std::uint64_t seed, std::uint32_t run) {
   return Hash(fmt::format("seed {} run {}", seed, run));
 }
 
+void RandomStream::FillUniform(std::span<double> out) {
+  for (double& value : out) value = Uniform();
+}
+
 double RandomStream::Normal() { return TheZiggurat().Draw(*this); }
 
 void RandomStream::FillNormal(std::span<double> out) {

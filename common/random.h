@@ -26,6 +26,7 @@ class RandomStream {
 
   // Uniform on the open interval (0, 1), in 2^32 steps.
   double Uniform() { return (Bits() + 0.5) * 0x1p-32; }
+  void FillUniform(std::span<double> out);
 
   // Exactly uniform on 0 to bound - 1. The bound must be positive.
   std::uint32_t Below(std::uint32_t bound) {
@@ -48,7 +49,7 @@ class RandomStream {
   // Eight ChaCha20 blocks: the width of libsodium's vector code.
   static constexpr std::uint32_t kBufferWords = 128;
 
-  std::uint32_t next_ = kBufferWords;  // First, to share a cache line with the stream's owner.
+  std::uint32_t next_ = kBufferWords;
   std::array<std::uint32_t, kBufferWords> buffer_{};
   Key key_;
   std::uint64_t next_block_ = 0;

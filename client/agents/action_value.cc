@@ -4,9 +4,10 @@
 
 #include "client/agents/registry.h"
 #include "client/explore/links.h"
+#include "client/explore/sole_best.h"
 #include "client/tabular/action_values.h"
 #include "client/tabular/lead.h"
-#include "client/tabular/tabular_agent.h"
+#include "client/tabular/tabular_team.h"
 
 namespace arena {
 namespace {
@@ -18,25 +19,25 @@ class ActionValueTable {
         estimates_(num_actions, params.Number("q0"),
                    {.alpha = params.Number("alpha"), .unbiased = params.Flag("unbiased")}),
         lead_(estimates_.values()),
-        policy_(num_actions) {
-    EpsilonGreedy(epsilon_, estimates_.values(), policy_);
-  }
+        sampler_(epsilon_, num_actions) {}
 
-  std::span<const double> Policy() const { return policy_; }
+  Choice Choose(double draw) const {
+    if (lead_.leader()) return sampler_.At(*lead_.leader(), draw);
+    std::vector<double> policy(estimates_.values().size());
+    EpsilonGreedy(epsilon_, estimates_.values(), policy);
+    return ActionAt(policy, draw);
+  }
 
   void Learn(std::uint32_t action, double reward) {
     estimates_.Update(action, reward);
-    // The policy depends only on which action is best, and few rounds change that.
-    if (lead_.Survives(action, estimates_.values())) return;
-    lead_ = Lead(estimates_.values());
-    EpsilonGreedy(epsilon_, estimates_.values(), policy_);
+    lead_.Follow(action, estimates_.values());
   }
 
  private:
   double epsilon_;
   ActionValues estimates_;
   Lead lead_;
-  std::vector<double> policy_;
+  SoleBestSampler sampler_;
 };
 
 const AgentRegistration kActionValue({
@@ -47,7 +48,7 @@ const AgentRegistration kActionValue({
                NumberParam("alpha", 0, "a constant step size; 0 takes the sample average", 0, 1),
                FlagParam("unbiased", false, "scale alpha so that q0 is forgotten at once")},
     .lockstep_runs = kTabularLockstepRuns,
-    .make = MakeTabularAgent<ActionValueTable>,
+    .make_team = MakeTabularTeam<ActionValueTable>,
 });
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include "client/agents/registry.h"
 #include "client/explore/links.h"
-#include "client/tabular/tabular_agent.h"
+#include "client/tabular/tabular_team.h"
 
 namespace arena {
 namespace {
@@ -20,7 +20,7 @@ class GradientTable {
     Uniform(policy_);
   }
 
-  std::span<const double> Policy() const { return policy_; }
+  Choice Choose(double draw) const { return ActionAt(policy_, draw); }
 
   void Learn(std::uint32_t action, double reward) {
     // As in the book's figure 2.5, the baseline includes this round's reward.
@@ -48,7 +48,7 @@ const AgentRegistration kGradient({
     .params = {NumberParam("alpha", 0.1, "the step size", 0, 1e12),
                FlagParam("baseline", true, "measure each reward against the mean so far")},
     .lockstep_runs = kTabularLockstepRuns,
-    .make = MakeTabularAgent<GradientTable>,
+    .make_team = MakeTabularTeam<GradientTable>,
 });
 
 }  // namespace

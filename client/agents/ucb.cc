@@ -8,7 +8,7 @@
 #include "client/agents/registry.h"
 #include "client/explore/links.h"
 #include "client/tabular/action_values.h"
-#include "client/tabular/tabular_agent.h"
+#include "client/tabular/tabular_team.h"
 
 namespace arena {
 namespace {
@@ -21,7 +21,7 @@ class UcbTable {
         tries_(num_actions),
         bounds_(num_actions) {}
 
-  std::span<const double> Policy() {
+  Choice Choose(double draw) {
     const double width = c_ * std::sqrt(std::log(round_));
     for (std::size_t action = 0; action < bounds_.size(); ++action) {
       bounds_[action] = tries_[action].count == 0
@@ -29,7 +29,7 @@ class UcbTable {
                             : estimates_.values()[action] + width * tries_[action].inverse_root;
     }
     Greedy(bounds_, bounds_);
-    return bounds_;
+    return ActionAt(bounds_, draw);
   }
 
   void Learn(std::uint32_t action, double reward) {
@@ -57,7 +57,7 @@ const AgentRegistration kUcb({
     .summary = "Upper confidence bounds on a table of sample averages for each context",
     .params = {NumberParam("c", 2, "the weight of the bonus for uncertainty", 0, 1e12)},
     .lockstep_runs = kTabularLockstepRuns,
-    .make = MakeTabularAgent<UcbTable>,
+    .make_team = MakeTabularTeam<UcbTable>,
 });
 
 }  // namespace

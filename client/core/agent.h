@@ -16,6 +16,8 @@ struct ContextBatch {
 };
 
 // A learner that plays one run. The play loop calls Act and then Learn for each batch in turn.
+// One made as a team (see AgentSpec) plays several: each span then holds one run after another, and
+// each metric is a mean over the runs.
 class Agent {
  public:
   virtual ~Agent() = default;

@@ -24,6 +24,11 @@ struct AgentSpec {
   // Makes one run's agent, which must take all its randomness from the stream. Called from several
   // threads at once. The task and parameters outlive the agent.
   std::function<std::unique_ptr<Agent>(const v1::TaskSpec&, const Params&, RandomStream)> make;
+  // In place of `make`: one agent for all of a match's runs, with a stream for each. It pays when a
+  // round costs only nanoseconds. No run may learn from another.
+  std::function<std::unique_ptr<Agent>(const v1::TaskSpec&, const Params&,
+                                       std::vector<RandomStream>)>
+      make_team;
 };
 
 }  // namespace arena

@@ -10,10 +10,10 @@
 #include <cstdlib>
 #include <mutex>
 #include <ranges>
-#include <thread>
 #include <utility>
 
 #include "arena/v1/arena.grpc.pb.h"
+#include "client/rpc/persist.h"
 #include "common/address.h"
 #include "common/error.h"
 #include "common/program.h"
@@ -23,7 +23,6 @@ namespace {
 
 // For calls that the server answers from memory.
 constexpr std::chrono::seconds kQueryDeadline{30};
-constexpr std::chrono::milliseconds kQueryPause{50};
 
 std::string EnvironmentText(const char* name) {
   const char* value = std::getenv(name);
@@ -103,12 +102,18 @@ class Connection::Channel {
     return grpc::CreateCustomChannel("dns:///" + options_.server, credentials_, Tuning(options_));
   }
 
-  // Readies a call. The first one waits for the server to start; if that is in vain, the call
-  // itself fails and gives the cause.
-  void Prepare(grpc::ClientContext& context) {
+  // Whether the server came up in time. Only the first call waits for it.
+  bool AwaitServer() {
     std::call_once(first_call_, [this] {
-      channel_->WaitForConnected(std::chrono::system_clock::now() + options_.start_patience);
+      reached_ =
+          channel_->WaitForConnected(std::chrono::system_clock::now() + options_.start_patience);
     });
+    return reached_;
+  }
+
+  // Readies a call. If the server is not there, the call itself fails and gives the cause.
+  void Prepare(grpc::ClientContext& context) {
+    AwaitServer();
     if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
   }
 
@@ -135,22 +140,15 @@ class Connection::Channel {
   Response Query(grpc::Status (v1::ArenaService::Stub::*method)(grpc::ClientContext*,
                                                                 const Request&, Response*),
                  const Request& request) {
-    const auto give_up_at = std::chrono::system_clock::now() + options_.start_patience;
-    for (;;) {
+    Response response;
+    // A query changes nothing, so one whose connection broke can be asked again.
+    Persist(AwaitServer() ? options_.start_patience : std::chrono::milliseconds(0), [&] {
       grpc::ClientContext context;
       Prepare(context);
       context.set_deadline(std::chrono::system_clock::now() + kQueryDeadline);
-      Response response;
-      const grpc::Status status = (stub_.*method)(&context, request, &response);
-      // A query changes nothing, so one whose connection broke can be asked again.
-      if (status.error_code() != grpc::StatusCode::UNAVAILABLE ||
-          std::chrono::system_clock::now() >= give_up_at) {
-        Check(status);
-        return response;
-      }
-      std::this_thread::sleep_for(kQueryPause);
-      channel_->WaitForConnected(give_up_at);
-    }
+      Check((stub_.*method)(&context, request, &response));
+    });
+    return response;
   }
 
  private:
@@ -159,6 +157,7 @@ class Connection::Channel {
   std::shared_ptr<grpc::Channel> channel_;
   v1::ArenaService::Stub stub_;
   std::once_flag first_call_;
+  bool reached_ = false;
 };
 
 // Each has a socket of its own. The server can then spread matches over its cores, and a resume

@@ -24,7 +24,8 @@ struct ConnectionOptions {
   bool tls = false;
   // Allows the token to leave this machine without TLS.
   bool cleartext_token = false;
-  // How long the first call waits for a server that may still be starting.
+  // How long the first call waits for a server that may still be starting, and a query for one that
+  // was lost.
   std::chrono::milliseconds start_patience = std::chrono::seconds(10);
   // How long a match tries to resume. The default is the server's default grace period.
   std::chrono::milliseconds resume_patience = std::chrono::minutes(10);

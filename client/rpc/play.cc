@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/core/team.h"
 #include "client/rpc/remote_match.h"
 #include "common/error.h"
 #include "common/log.h"
@@ -15,54 +16,40 @@
 namespace arena {
 namespace {
 
-using Agents = std::vector<std::unique_ptr<Agent>>;
-
 double ThreadCpuSeconds() {
   timespec time{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
-Agents MakeAgents(const AgentSetting& setting, RunRange runs, const v1::TaskSpec& task) {
-  Agents agents;
-  agents.reserve(runs.count);
+std::vector<RandomStream> AgentStreams(const AgentSetting& setting, RunRange runs) {
+  std::vector<RandomStream> streams;
+  streams.reserve(runs.count);
   for (std::uint32_t i = 0; i < runs.count; ++i) {
-    const Key key = setting.seed ? PracticeKey(*setting.seed, runs.first + i) : RandomKey();
-    agents.push_back(setting.agent->make(task, setting.params, RandomStream(key, "agent")));
+    streams.emplace_back(setting.seed ? PracticeKey(*setting.seed, runs.first + i) : RandomKey(),
+                         "agent");
   }
-  return agents;
+  return streams;
 }
 
 // The play loop.
-v1::Result PlayRounds(RemoteMatch& match, const Agents& agents, const OnRounds& on_rounds) {
+v1::Result PlayRounds(RemoteMatch& match, Agent& team, const OnRounds& on_rounds) {
   v1::Contexts contexts = match.first_contexts();
   std::vector<std::uint32_t> actions;
   std::vector<double> probabilities;
   while (true) {
-    const std::uint32_t first_round = contexts.first_round();
-    const std::size_t count = contexts.count();
-    const std::span data = std::as_bytes(std::span(contexts.data()));
-    const std::size_t run_bytes = data.size() / agents.size();
-    const auto batch = [&](std::size_t run) {
-      return ContextBatch{first_round, count, data.subspan(run * run_bytes, run_bytes)};
-    };
-    const auto row = [count](auto& values, std::size_t run) {
-      return std::span(values.data() + run * count, count);
-    };
-    actions.resize(agents.size() * count);
+    const ContextBatch batch{contexts.first_round(), contexts.count(),
+                             std::as_bytes(std::span(contexts.data()))};
+    actions.resize(match.runs() * batch.count);
     probabilities.resize(actions.size());
 
-    for (std::size_t run = 0; run < agents.size(); ++run) {
-      agents[run]->Act(batch(run), row(actions, run), row(probabilities, run));
-    }
+    team.Act(batch, actions, probabilities);
     v1::Step step = match.Act(actions, probabilities);
     if (std::cmp_not_equal(step.rewards_size(), actions.size())) {
       throw Error(ErrorCode::kInternal, "the server answered {} actions with {} rewards",
                   actions.size(), step.rewards_size());
     }
-    for (std::size_t run = 0; run < agents.size(); ++run) {
-      agents[run]->Learn(batch(run), row(actions, run), row(step.rewards(), run));
-    }
+    team.Learn(batch, actions, step.rewards());
 
     if (on_rounds) on_rounds(actions.size());
     if (step.has_result()) return std::move(*step.mutable_result());
@@ -71,9 +58,9 @@ v1::Result PlayRounds(RemoteMatch& match, const Agents& agents, const OnRounds& 
 }
 
 // An agent that fails in the middle of a ranked match harms its entry, which the error must say.
-v1::Result PlayRankedRounds(RemoteMatch& match, const Agents& agents, const OnRounds& on_rounds) {
+v1::Result PlayRankedRounds(RemoteMatch& match, Agent& team, const OnRounds& on_rounds) {
   try {
-    return PlayRounds(match, agents, on_rounds);
+    return PlayRounds(match, team, on_rounds);
   } catch (const std::exception& failure) {
     const auto* error = dynamic_cast<const Error*>(&failure);
     const bool agent_failed = error == nullptr || error->code() == ErrorCode::kInvalidArgument;
@@ -86,15 +73,11 @@ v1::Result PlayRankedRounds(RemoteMatch& match, const Agents& agents, const OnRo
   }
 }
 
-// Each metric is a mean over the runs.
-void ReportMetrics(RemoteMatch& match, const Agents& agents, double cpu_seconds) {
-  const auto runs = static_cast<double>(agents.size());
+void ReportMetrics(RemoteMatch& match, const Agent& team, double cpu_seconds) {
   v1::Report report;
   auto& metrics = *report.mutable_metrics();
-  for (const auto& agent : agents) {
-    for (const auto& [name, value] : agent->Metrics()) metrics[name] += value / runs;
-  }
-  metrics["cpu_seconds"] = cpu_seconds / runs;
+  for (const auto& [name, value] : team.Metrics()) metrics[name] = value;
+  metrics["cpu_seconds"] = cpu_seconds / match.runs();
   try {
     match.Report(report);
   } catch (const Error& error) {
@@ -111,9 +94,10 @@ v1::Result PlayMatch(const Connection& connection, const AgentSetting& setting, 
     try {
       const double cpu_before = ThreadCpuSeconds();
       RemoteMatch match(connection, StartMessage(setting, runs), setting.task.fingerprint());
-      const Agents agents = MakeAgents(setting, runs, match.task());
-      v1::Result result = (setting.seed ? PlayRounds : PlayRankedRounds)(match, agents, on_rounds);
-      ReportMetrics(match, agents, ThreadCpuSeconds() - cpu_before);
+      const std::unique_ptr<Agent> team =
+          MakeTeam(*setting.agent, match.task(), setting.params, AgentStreams(setting, runs));
+      v1::Result result = (setting.seed ? PlayRounds : PlayRankedRounds)(match, *team, on_rounds);
+      ReportMetrics(match, *team, ThreadCpuSeconds() - cpu_before);
       return result;
     } catch (const MatchNeverSaved&) {
       log::Warning("the server restarted before the match's first reward; starting it again");

@@ -1,33 +1,15 @@
 #include "client/rpc/remote_match.h"
 
-#include <algorithm>
-#include <chrono>
-#include <optional>
-#include <thread>
 #include <utility>
 
+#include "client/rpc/persist.h"
 #include "common/error.h"
-#include "common/log.h"
-#include "common/random.h"
 
 namespace arena {
-namespace {
-
-using Clock = std::chrono::steady_clock;
-
-constexpr std::chrono::milliseconds kFirstPause{10};
-constexpr std::chrono::milliseconds kLongestPause{1000};
-
-// A stream that sat idle ends with kDeadlineExceeded, but its match lives on.
-bool CanResumeAfter(const Error& error) {
-  return error.code() == ErrorCode::kUnavailable || error.code() == ErrorCode::kDeadlineExceeded;
-}
-
-}  // namespace
 
 RemoteMatch::RemoteMatch(const Connection& connection, v1::Start start, std::string fingerprint)
     : connection_(connection), start_(std::move(start)), fingerprint_(std::move(fingerprint)) {
-  Persist([] {});
+  OnLiveStream([] {});
   task_ = started_.task();
   log_.Reserve(std::size_t{task().num_rounds()} * start_.runs());
 }
@@ -35,36 +17,29 @@ RemoteMatch::RemoteMatch(const Connection& connection, v1::Start start, std::str
 v1::Step RemoteMatch::Act(std::span<const std::uint32_t> actions,
                           std::span<const double> probabilities) {
   // If only the reply was lost, the server knows the Act and repeats its Step.
-  Persist([&] { SendAct(rounds_rewarded_ + 1, actions, probabilities); });
+  OnLiveStream([&] { SendAct(rounds_rewarded_ + 1, actions, probabilities); });
   log_.Add(actions, probabilities);
   rounds_rewarded_ += actions.size() / start_.runs();
   return std::move(*response_.mutable_step());
 }
 
 void RemoteMatch::Report(const v1::Report& report) {
-  Persist([&] {
+  OnLiveStream([&] {
     *request_.mutable_report() = report;
     stream_->Exchange(request_, response_);
   });
 }
 
-void RemoteMatch::Persist(const std::function<void()>& exchange) {
-  std::optional<Clock::time_point> deadline;
-  for (auto pause = kFirstPause;; pause = std::min(2 * pause, kLongestPause)) {
+void RemoteMatch::OnLiveStream(const std::function<void()>& exchange) {
+  Persist(connection_.options().resume_patience, [&] {
     try {
       if (!stream_) Reconnect();
       exchange();
-      return;
-    } catch (const Error& error) {
+    } catch (const Error&) {
       stream_.reset();
-      const bool first_failure = !deadline;
-      if (first_failure) deadline = Clock::now() + connection_.options().resume_patience;
-      if (!CanResumeAfter(error) || Clock::now() >= *deadline) throw;
-      if (first_failure) log::Warning("{}; trying again", error.what());
+      throw;
     }
-    // Jitter keeps a whole class from returning at the same instant.
-    std::this_thread::sleep_for(pause * (0.5 + RandomStream(RandomKey(), "jitter").Uniform()));
-  }
+  });
 }
 
 void RemoteMatch::Reconnect() {

@@ -9,7 +9,7 @@
 
 #include "arena/v1/arena.pb.h"
 #include "client/rpc/connection.h"
-#include "client/rpc/move_log.h"
+#include "common/move_log.h"
 
 namespace arena {
 
@@ -26,6 +26,7 @@ class RemoteMatch {
   RemoteMatch(const Connection& connection, v1::Start start, std::string fingerprint);
 
   const std::string& id() const { return started_.match_id(); }
+  std::uint32_t runs() const { return start_.runs(); }
   std::uint32_t rounds_rewarded() const { return rounds_rewarded_; }
   const v1::TaskSpec& task() const { return task_; }
   const v1::Contexts& first_contexts() const { return started_.contexts(); }
@@ -35,8 +36,8 @@ class RemoteMatch {
   void Report(const v1::Report& report);
 
  private:
-  // Runs `exchange` until it gets through, reconnecting with backoff in between.
-  void Persist(const std::function<void()>& exchange);
+  // Runs `exchange` until it gets through, resuming the match after each break.
+  void OnLiveStream(const std::function<void()>& exchange);
   // Opens a stream, and brings the server up to the last round that has had its reward.
   void Reconnect();
   // These two give the round at which the server stands.

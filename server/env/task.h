@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "arena/v1/arena.pb.h"
 #include "common/crypto.h"
@@ -28,18 +29,18 @@ struct Outcome {
   int phase;        // From 0. Every phase has at least one round in every run.
 };
 
-// One pass through a task's rounds: a pure function of the task, the key and the actions, however
-// the rounds are cut into calls. Contexts and noise do not depend on the actions. Not thread-safe.
-class Run {
+// One or more runs in lockstep. Each is one pass through a task's rounds: a pure function of the
+// task, its key and its actions, whatever runs are beside it and however the rounds are cut into
+// calls. Contexts and noise do not depend on the actions. Spans are [run][round]. Not thread-safe.
+class Runs {
  public:
-  virtual ~Run() = default;
+  virtual ~Runs() = default;
 
   // Writes the contexts of the next `count` rounds, without advancing.
   virtual void Show(std::uint32_t count, std::span<std::byte> contexts) = 0;
 
-  // These two advance by one round for each action; the caller checks the actions' range.
-  virtual void Play(std::span<const Action> actions, std::span<double> rewards) = 0;
-  virtual void Judge(std::span<const Action> actions, std::span<Outcome> outcomes) = 0;
+  // Advances each run by as many rounds as it has actions, whose range the caller checks.
+  virtual void Play(std::span<const Action> actions, std::span<Outcome> outcomes) = 0;
 };
 
 // A task file as it was read: enough to load the task again while its data files are unchanged.
@@ -59,7 +60,8 @@ class Task {
   // The size of one context.
   virtual std::size_t context_bytes() const = 0;
 
-  virtual std::unique_ptr<Run> NewRun(const Key& key) const = 0;
+  // One run for each key.
+  virtual std::unique_ptr<Runs> NewRuns(const std::vector<Key>& keys) const = 0;
 };
 
 }  // namespace arena

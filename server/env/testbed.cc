@@ -27,15 +27,18 @@ class TestbedEpisode final : public Episode {
   void Show(std::uint32_t /*count*/, std::span<std::byte> /*contexts*/) override {}
 
   Round Next() override {
-    if (steps_) {
-      const std::span<const double> values = means_.values();
-      means_.Assign(values.size(),
-                    [&](std::size_t arm) { return values[arm] + drift_ * steps_->Normal(); });
-    }
+    if (steps_) Drift();
     return {means_};
   }
 
  private:
+  // Out of line, so that a round without drift costs only a few instructions.
+  [[gnu::noinline]] void Drift() {
+    const std::span<const double> values = means_.values();
+    means_.Assign(values.size(),
+                  [&](std::size_t arm) { return values[arm] + drift_ * steps_->Normal(); });
+  }
+
   MeanRewards means_;
   double drift_;
   std::unique_ptr<RandomStream> steps_;  // Null without drift, which keeps such runs small.

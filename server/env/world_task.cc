@@ -5,61 +5,80 @@
 #include <vector>
 
 #include "common/random.h"
+#include "common/stream_bank.h"
 #include "server/env/deck.h"
 #include "server/env/limits.h"
 
 namespace arena {
 namespace {
 
-class WorldRun final : public Run {
+StreamBank NoiseBank(const std::vector<Key>& keys) {
+  std::vector<RandomStream> streams;
+  streams.reserve(keys.size());
+  for (const Key& key : keys) streams.emplace_back(key, "noise");
+  return {std::move(streams), &RandomStream::FillNormal};
+}
+
+class WorldRuns final : public Runs {
  public:
-  WorldRun(const TaskRules& rules, const World& world, const Key& key)
-      : episode_(world.new_episode(key)), noise_std_(rules.noise_std), noise_(key, "noise") {
+  WorldRuns(const TaskRules& rules, const World& world, const std::vector<Key>& keys)
+      : context_bytes_(world.contexts.Bytes()),
+        noise_std_(rules.noise_std),
+        noise_(NoiseBank(keys)) {
+    episodes_.reserve(keys.size());
+    for (const Key& key : keys) episodes_.push_back(world.new_episode(key));
     if (!rules.shuffle_actions) return;
-    Deck deck(world.num_actions, world.num_actions, RandomStream(key, "actions"));
-    meanings_.resize(world.num_actions);
-    for (Action& meaning : meanings_) meaning = deck.Next();
-  }
-
-  void Show(std::uint32_t count, std::span<std::byte> contexts) override {
-    episode_->Show(count, contexts);
-  }
-
-  void Play(std::span<const Action> actions, std::span<double> rewards) override {
-    for (std::size_t i = 0; i < actions.size(); ++i) {
-      rewards[i] = WithNoise(Mean(episode_->Next(), actions[i]));
+    meanings_.reserve(keys.size() * world.num_actions);
+    for (const Key& key : keys) {
+      Deck deck(world.num_actions, world.num_actions, RandomStream(key, "actions"));
+      for (std::uint32_t i = 0; i < world.num_actions; ++i) meanings_.push_back(deck.Next());
     }
   }
 
-  void Judge(std::span<const Action> actions, std::span<Outcome> outcomes) override {
-    for (std::size_t i = 0; i < actions.size(); ++i) {
-      const Round round = episode_->Next();
-      const double mean = Mean(round, actions[i]);
-      outcomes[i] = {.observed = WithNoise(mean),
-                     .expected = mean,
-                     .best = round.means.best(),
-                     .random = round.means.average(),
-                     .optimal = actions[i] == kRandomPlay
-                                    ? round.means.ShareOfBest()
-                                    : static_cast<double>(mean >= round.means.best()),
-                     .phase = round.phase};
+  void Show(std::uint32_t count, std::span<std::byte> contexts) override {
+    const std::size_t run_bytes = count * context_bytes_;
+    if (run_bytes == 0) return;
+    for (std::size_t run = 0; run < episodes_.size(); ++run) {
+      episodes_[run]->Show(count, contexts.subspan(run * run_bytes, run_bytes));
+    }
+  }
+
+  void Play(std::span<const Action> actions, std::span<Outcome> outcomes) override {
+    const std::size_t count = actions.size() / episodes_.size();
+    for (std::size_t round = 0; round < count; ++round) {
+      const std::span<const double> noise = noise_.Next();
+      for (std::size_t run = 0, at = round; run < noise.size(); ++run, at += count) {
+        outcomes[at] = PlayRound(run, actions[at], noise_std_ * noise[run]);
+      }
     }
   }
 
  private:
-  double Mean(const Round& round, Action action) const {
-    if (action == kRandomPlay) return round.means.average();
+  Outcome PlayRound(std::size_t run, Action action, double noise) {
+    const Round round = episodes_[run]->Next();
+    const MeanRewards& means = round.means;
+    const bool unplayed = action == kRandomPlay;
+    const double mean = unplayed ? means.average() : Mean(run, round, action);
+    return {.observed = mean + noise,
+            .expected = mean,
+            .best = means.best(),
+            .random = means.average(),
+            .optimal = unplayed ? means.ShareOfBest() : static_cast<double>(mean >= means.best()),
+            .phase = round.phase};
+  }
+
+  double Mean(std::size_t run, const Round& round, Action action) const {
     const std::span<const double> means = round.means.values();
-    const std::size_t meaning = meanings_.empty() ? action : meanings_[action];
+    const std::size_t meaning = meanings_.empty() ? action : meanings_[run * means.size() + action];
     return means[meaning - round.label + (meaning < round.label ? means.size() : 0)];
   }
 
-  double WithNoise(double mean) { return mean + noise_std_ * noise_.Normal(); }
-
-  std::unique_ptr<Episode> episode_;
-  std::vector<Action> meanings_;  // What each action stands for; empty if they are not shuffled.
+  std::size_t context_bytes_;
   double noise_std_;
-  RandomStream noise_;
+  StreamBank noise_;
+  std::vector<std::unique_ptr<Episode>> episodes_;
+  // What each action stands for, as [run][action]; empty if they are not shuffled.
+  std::vector<Action> meanings_;
 };
 
 // Stored results are filed under this, so its spelling is part of the storage format. It leaves out
@@ -98,8 +117,8 @@ class WorldTask final : public Task {
   int num_phases() const override { return world_.num_phases; }
   std::size_t context_bytes() const override { return world_.contexts.Bytes(); }
 
-  std::unique_ptr<Run> NewRun(const Key& key) const override {
-    return std::make_unique<WorldRun>(rules_, world_, key);
+  std::unique_ptr<Runs> NewRuns(const std::vector<Key>& keys) const override {
+    return std::make_unique<WorldRuns>(rules_, world_, keys);
   }
 
  private:

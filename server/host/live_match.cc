@@ -90,7 +90,7 @@ void LiveMatch::Act(const Visitor& visitor, const v1::Act& act, v1::Step& step) 
     SaveMoves(host_.database(), loaded_->record, chunk,
               loaded_->must_save ? Database::Durability::kSurvivesPowerLoss
                                  : Database::Durability::kSurvivesCrash);
-    loaded_->unsaved.MarkSaved(chunk);
+    loaded_->unsaved = {};
     loaded_->record.rounds_played = chunk.last_round;
     loaded_->must_save = false;
   }
@@ -210,15 +210,15 @@ void LiveMatch::SaveInBackground() {
   const std::scoped_lock storage(storage_mutex_);
   std::unique_lock play(play_mutex_);
   if (!loaded_ || loaded_->scored()) return;
-  const MoveChunk chunk = loaded_->unsaved.Chunk(loaded_->match);
+  const MoveChunk chunk = std::exchange(loaded_->unsaved, {}).Chunk(loaded_->match);
   play.unlock();
   try {
     SaveMoves(host_.database(), loaded_->record, chunk, Database::Durability::kSurvivesCrash);
     play.lock();
-    loaded_->unsaved.MarkSaved(chunk);
   } catch (const std::exception& error) {
     log::Debug("match {} was not saved: {}", id_, error.what());
     play.lock();
+    loaded_->unsaved.Restore(chunk);
     loaded_->must_save = true;
   }
   loaded_->save_queued = false;

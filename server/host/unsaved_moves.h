@@ -2,9 +2,8 @@
 
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
-#include <vector>
 
+#include "common/move_log.h"
 #include "server/match/match.h"
 #include "server/store/matches.h"
 
@@ -16,20 +15,20 @@ class UnsavedMoves {
   // Call it after each batch that the match has accepted.
   void Add(const v1::Act& act);
 
-  MoveChunk Chunk(const Match& match) const;
-  void MarkSaved(const MoveChunk& chunk);
+  MoveChunk Chunk(const Match& match) const { return {match.rounds_played(), log_}; }
+  // Takes back a chunk that could not be saved, ahead of the moves that came since.
+  void Restore(const MoveChunk& chunk) { log_.Prepend(chunk.moves); }
 
   // Whether there are enough, or old enough, moves to be worth a transaction.
   bool SaveIsDue(const Match& match) const;
   // Whether play must wait for the disk to catch up, so that memory stays bounded.
-  bool Overflowing() const { return probabilities_.size() >= kMostMoves; }
+  bool Overflowing() const { return log_.size() >= kMostMoves; }
 
  private:
   static constexpr std::size_t kMostMoves = std::size_t{1} << 19;
 
-  // The match itself keeps the actions.
-  std::vector<double> probabilities_;
-  std::chrono::steady_clock::time_point saved_at_ = std::chrono::steady_clock::now();
+  MoveLog log_;
+  std::chrono::steady_clock::time_point begun_at_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace arena

@@ -44,10 +44,9 @@ class Match {
   bool RepeatsLastBatch(const v1::Act& act) const;
   void Check(const v1::Act& act) const;
   void PlayNextBatch();
-  void PlayAndScore(std::span<const Action> batch, std::size_t count);
 
   MatchPlan plan_;
-  std::vector<std::unique_ptr<Run>> runs_;
+  std::unique_ptr<Runs> runs_;
   std::uint32_t rounds_played_ = 0;
   std::vector<Action> actions_;
   std::vector<double> rewards_;

@@ -36,9 +36,13 @@ struct MatchPlan {
     return std::min(start.batch_size(), rounds() - played);
   }
 
-  std::unique_ptr<Run> NewRun(std::uint32_t run) const {
-    return task->NewRun(start.has_seed() ? PracticeKey(start.seed(), start.first_run() + run)
-                                         : DeriveKey(secret, std::to_string(run)));
+  std::unique_ptr<Runs> NewRuns(std::uint32_t first, std::uint32_t count) const {
+    std::vector<Key> keys;
+    for (std::uint32_t run = first; run < first + count; ++run) {
+      keys.push_back(start.has_seed() ? PracticeKey(start.seed(), start.first_run() + run)
+                                      : DeriveKey(secret, std::to_string(run)));
+    }
+    return task->NewRuns(keys);
   }
 
   // Picks one run's values, in order of rounds, out of whole batches of moves.

@@ -24,26 +24,27 @@ std::uint32_t CurveBinRounds(const v1::TaskSpec& task) {
 struct OutcomeSums {
   double observed = 0;
   double expected = 0;
-  double optimal = 0;
   double best = 0;
   double random = 0;
+  double optimal = 0;
   double count = 0;
 
-  void Add(const Outcome& outcome) {
+  // A copy cannot overlap the sums, which lets the compiler add them in pairs.
+  void Add(Outcome outcome) {
     observed += outcome.observed;
     expected += outcome.expected;
-    optimal += outcome.optimal;
     best += outcome.best;
     random += outcome.random;
+    optimal += outcome.optimal;
     ++count;
   }
 
   OutcomeSums& operator+=(const OutcomeSums& other) {
     observed += other.observed;
     expected += other.expected;
-    optimal += other.optimal;
     best += other.best;
     random += other.random;
+    optimal += other.optimal;
     count += other.count;
     return *this;
   }
@@ -51,30 +52,33 @@ struct OutcomeSums {
   double Regret() const { return (best - expected) / count; }
 };
 
-// Sums one run's outcomes by phase, and times its recovery from each change.
-class RunTally {
+// Sums each run's outcomes by phase, and times its recovery from each change.
+class RunTallies {
  public:
-  explicit RunTally(int num_phases)
-      : phases_(num_phases),
-        recovered_after_(num_phases),
-        excess_history_(num_phases > 1 ? kRecoveryWindow : 0) {}
+  RunTallies(std::size_t runs, std::size_t phases)
+      : phases_(phases),
+        sums_(runs * phases),
+        recovered_after_(runs * phases),
+        excess_history_(phases > 1 ? runs * kRecoveryWindow : 0) {}
 
-  static std::size_t Bytes(std::size_t num_phases) {
-    return sizeof(RunTally) + num_phases * (sizeof(OutcomeSums) + sizeof(std::uint32_t)) +
-           (num_phases > 1 ? kRecoveryWindow * sizeof(double) : 0);
+  static std::size_t BytesPerRun(std::size_t phases) {
+    return phases * (sizeof(OutcomeSums) + sizeof(std::uint32_t)) +
+           (phases > 1 ? kRecoveryWindow * sizeof(double) : 0);
   }
 
-  void Add(const Outcome& outcome) {
-    phases_[outcome.phase].Add(outcome);
-    if (outcome.phase > 0 && recovered_after_[outcome.phase] == 0) WatchRecovery(outcome);
+  void Add(std::size_t run, const Outcome& outcome) {
+    const std::size_t at = run * phases_ + outcome.phase;
+    sums_[at].Add(outcome);
+    if (outcome.phase > 0 && recovered_after_[at] == 0) WatchRecovery(run, at);
   }
 
-  // The result of this run alone.
-  v1::Result Result() const {
+  // The result of one run alone.
+  v1::Result Result(std::size_t run) const {
     v1::Score score;
     OutcomeSums all;
-    for (std::size_t phase = 0; phase < phases_.size(); ++phase) {
-      const OutcomeSums& sums = phases_[phase];
+    for (std::size_t phase = 0; phase < phases_; ++phase) {
+      const std::size_t at = run * phases_ + phase;
+      const OutcomeSums& sums = sums_[at];
       all += sums;
       score.mutable_observed()->add_phases(sums.observed / sums.count);
       score.mutable_expected()->add_phases(sums.expected / sums.count);
@@ -82,8 +86,8 @@ class RunTally {
       score.add_phase_regrets(sums.Regret());
       if (phase == 0) continue;
       v1::Recovery& recovery = *score.add_recoveries();
-      recovery.set_runs(recovered_after_[phase] > 0 ? 1 : 0);
-      recovery.set_rounds(recovered_after_[phase]);
+      recovery.set_runs(recovered_after_[at] > 0 ? 1 : 0);
+      recovery.set_rounds(recovered_after_[at]);
     }
     score.mutable_observed()->set_overall(all.observed / all.count);
     score.mutable_expected()->set_overall(all.expected / all.count);
@@ -105,21 +109,22 @@ class RunTally {
   }
 
  private:
-  void WatchRecovery(const Outcome& outcome) {
-    const OutcomeSums& phase = phases_[outcome.phase];
+  void WatchRecovery(std::size_t run, std::size_t at) {
+    const OutcomeSums& phase = sums_[at];
     const auto rounds = static_cast<std::uint32_t>(phase.count);
     // The phase's regret so far, less half of random play's.
     const double excess = (phase.best - phase.expected) - (phase.best - phase.random) / 2;
-    double& window_ago = excess_history_[rounds % kRecoveryWindow];
+    double& window_ago = excess_history_[run * kRecoveryWindow + rounds % kRecoveryWindow];
     if (rounds >= kRecoveryWindow && excess < (rounds == kRecoveryWindow ? 0 : window_ago)) {
-      recovered_after_[outcome.phase] = rounds;
+      recovered_after_[at] = rounds;
     }
     window_ago = excess;
   }
 
-  std::vector<OutcomeSums> phases_;
-  std::vector<std::uint32_t> recovered_after_;  // 0 until it has.
-  std::vector<double> excess_history_;
+  std::size_t phases_;
+  std::vector<OutcomeSums> sums_;               // [run][phase]
+  std::vector<std::uint32_t> recovered_after_;  // Likewise; 0 until it has.
+  std::vector<double> excess_history_;          // [run][round of the phase, modulo the window]
 };
 
 // Sums all runs' outcomes by round.
@@ -129,9 +134,7 @@ class CurveTally {
       : bin_rounds_(CurveBinRounds(task)),
         bins_(DivideRoundingUp(task.num_rounds(), bin_rounds_)) {}
 
-  void Add(std::uint32_t rounds_before, const Outcome& outcome) {
-    bins_[rounds_before / bin_rounds_].Add(outcome);
-  }
+  OutcomeSums& BinAfter(std::uint32_t rounds) { return bins_[rounds / bin_rounds_]; }
 
   v1::Curves Curves() const {
     v1::Curves curves;
@@ -152,38 +155,45 @@ class CurveTally {
 }  // namespace
 
 struct Scorer::Tallies {
-  std::vector<RunTally> runs;
-  CurveTally curves;
+  const Task& task;
+  std::uint32_t width;
+  RunTallies runs = RunTallies(width, task.num_phases());
+  CurveTally curves = CurveTally(task.spec());
+  std::uint32_t rounds_played = 0;
+  v1::Result finished_runs;
 };
 
-Scorer::Scorer(const MatchPlan& plan)
-    : tallies_(
-          std::make_unique<Tallies>(std::vector(plan.runs(), RunTally(plan.task->num_phases())),
-                                    CurveTally(plan.task->spec()))) {}
+Scorer::Scorer(const Task& task, std::uint32_t width)
+    : tallies_(std::make_unique<Tallies>(task, width)) {}
 
 Scorer::~Scorer() = default;
 
-std::size_t Scorer::Bytes(const MatchPlan& plan) {
-  return sizeof(Tallies) + plan.runs() * RunTally::Bytes(plan.task->num_phases()) +
-         std::min(plan.rounds(), kMaxCurvePoints) * sizeof(OutcomeSums);
+std::size_t Scorer::Bytes(const Task& task, std::uint32_t width) {
+  return sizeof(Tallies) + width * RunTallies::BytesPerRun(task.num_phases()) +
+         std::min(task.spec().num_rounds(), kMaxCurvePoints) * sizeof(OutcomeSums);
 }
 
-void Scorer::Add(std::uint32_t first_run, std::uint32_t rounds_before, std::uint32_t rounds,
-                 std::span<const Outcome> outcomes) {
-  RunTally* run = &tallies_->runs[first_run];
-  std::uint32_t round = 0;
-  for (const Outcome& outcome : outcomes) {
-    run->Add(outcome);
-    tallies_->curves.Add(rounds_before + round, outcome);
-    if (++round < rounds) continue;
-    round = 0;
-    ++run;
+void Scorer::Add(std::span<const Outcome> outcomes) {
+  auto& [task, width, runs, curves, rounds_played, finished_runs] = *tallies_;
+  const std::size_t rounds = outcomes.size() / width;
+  for (std::size_t round = 0; round < rounds; ++round) {
+    OutcomeSums& bin = curves.BinAfter(rounds_played++);
+    OutcomeSums sums = bin;  // A local stays in registers.
+    for (std::size_t run = 0; run < width; ++run) {
+      const Outcome& outcome = outcomes[run * rounds + round];
+      sums.Add(outcome);
+      runs.Add(run, outcome);
+    }
+    bin = sums;
   }
+  if (rounds_played < task.spec().num_rounds()) return;
+  for (std::size_t run = 0; run < width; ++run) MergeResult(runs.Result(run), finished_runs);
+  runs = RunTallies(width, task.num_phases());
+  rounds_played = 0;
 }
 
 v1::Result Scorer::Result(const v1::Start& start) const {
-  v1::Result result;
-  for (const RunTally& run : tallies_->runs) MergeResult(run.Result(), result);
+  v1::Result result = tallies_->finished_runs;
   result.set_agent(start.agent());
   *result.mutable_params() = start.params();
   result.set_task(start.task());
@@ -193,17 +203,17 @@ v1::Result Scorer::Result(const v1::Start& start) const {
 
 v1::Result ScoreMatch(const MatchPlan& plan, std::span<const Action> actions,
                       const std::stop_token& stop) {
-  Scorer scorer(plan);
+  Scorer scorer(*plan.task, 1);
   std::array<Outcome, 256> outcomes{};
   for (std::uint32_t number = 0; number < plan.runs(); ++number) {
     std::vector<Action> chosen = plan.OfRun(number, actions);
     chosen.resize(plan.rounds(), kRandomPlay);
-    const std::unique_ptr<Run> run = plan.NewRun(number);
+    const std::unique_ptr<Runs> run = plan.NewRuns(number, 1);
     for (std::uint32_t round = 0; round < chosen.size(); round += outcomes.size()) {
       ThrowIfStopping(stop);
       const std::span judged(outcomes.data(), std::min(outcomes.size(), chosen.size() - round));
-      run->Judge(std::span(chosen).subspan(round, judged.size()), judged);
-      scorer.Add(number, round, judged.size(), judged);
+      run->Play(std::span(chosen).subspan(round, judged.size()), judged);
+      scorer.Add(judged);
     }
   }
   v1::Result result = scorer.Result(plan.start);

@@ -11,18 +11,18 @@
 
 namespace arena {
 
-// Adds up the outcomes of a match's runs, which may take turns in any order. Not thread-safe.
+// Adds up the outcomes of a match's runs, which are played `width` at a time in lockstep, from
+// their first round to their last. Not thread-safe.
 class Scorer {
  public:
-  explicit Scorer(const MatchPlan& plan);
+  Scorer(const Task& task, std::uint32_t width);
   ~Scorer();
 
   // About how much memory it takes.
-  static std::size_t Bytes(const MatchPlan& plan);
+  static std::size_t Bytes(const Task& task, std::uint32_t width);
 
-  // Counts the same `rounds` rounds of one or more runs in a row, laid out [run][round].
-  void Add(std::uint32_t first_run, std::uint32_t rounds_before, std::uint32_t rounds,
-           std::span<const Outcome> outcomes);
+  // Counts the next rounds of the runs in play, laid out [run][round].
+  void Add(std::span<const Outcome> outcomes);
 
   // Call it once every round of every run is played.
   v1::Result Result(const v1::Start& start) const;

@@ -13,7 +13,7 @@ bool Transcript::Next(v1::ExportMatchResponse& piece) {
   if (rounds_written_ == run_moves_.actions.size()) {
     if (runs_begun_ == plan_.runs()) return false;
     if (runs_begun_ == 0) *piece.mutable_task() = plan_.task->spec();
-    run_ = plan_.NewRun(runs_begun_);
+    run_ = plan_.NewRuns(runs_begun_, 1);
     run_moves_ = {plan_.OfRun<Action>(runs_begun_, moves_.actions),
                   plan_.OfRun<double>(runs_begun_, moves_.probabilities)};
     rounds_written_ = 0;
@@ -30,10 +30,10 @@ bool Transcript::Next(v1::ExportMatchResponse& piece) {
   contexts.mutable_data()->resize(count * plan_.task->context_bytes());
   run_->Show(count, std::as_writable_bytes(std::span(*contexts.mutable_data())));
 
-  std::vector<double> rewards(count);
-  run_->Play(actions, rewards);
+  std::vector<Outcome> outcomes(count);
+  run_->Play(actions, outcomes);
   piece.mutable_actions()->Add(actions.begin(), actions.end());
-  piece.mutable_rewards()->Add(rewards.begin(), rewards.end());
+  for (const Outcome& outcome : outcomes) piece.add_rewards(outcome.observed);
   if (probabilities.front() != Moves::kNoProbability) {
     piece.mutable_probabilities()->Add(probabilities.begin(), probabilities.end());
   }

@@ -24,7 +24,7 @@ class Transcript {
   Moves moves_;
 
   std::uint32_t runs_begun_ = 0;
-  std::unique_ptr<Run> run_;
+  std::unique_ptr<Runs> run_;
   Moves run_moves_;
   std::uint32_t rounds_written_ = 0;
 };

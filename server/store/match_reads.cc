@@ -129,12 +129,13 @@ void ReadMoves(Database& database, const MatchRecord& record,
       actions = row.getColumn(1).getString();
       probabilities = row.getColumn(2).getString();
     });
-    const Moves moves = {ValuesIn<Action>(actions), ValuesIn<double>(probabilities)};
+    const auto log =
+        MoveLog::FromParts(ValuesIn<std::uint16_t>(actions), ValuesIn<double>(probabilities));
     const std::size_t expected = std::size_t{rounds_read - rounds_before} * record.start.runs();
-    if (moves.actions.size() != expected || moves.probabilities.size() != expected) {
-      throw DamagedRecord();
-    }
-    visit(moves);
+    if (!log || log->size() != expected) throw DamagedRecord();
+    log->Replay(expected, [&](auto chosen, auto chances) {
+      visit({{chosen.begin(), chosen.end()}, {chances.begin(), chances.end()}});
+    });
   }
 }
 

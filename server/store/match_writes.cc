@@ -39,9 +39,9 @@ void CountBytes(SQLite::Database& sql, const MatchRecord& record, std::size_t by
 class PackedChunk {
  public:
   explicit PackedChunk(const MoveChunk& chunk) : last_round_(chunk.last_round) {
-    if (chunk.moves.actions.empty()) return;
-    actions_ = Compress(std::as_bytes(std::span(chunk.moves.actions)));
-    probabilities_ = Compress(std::as_bytes(std::span(chunk.moves.probabilities)));
+    if (chunk.moves.size() == 0) return;
+    actions_ = Compress(std::as_bytes(chunk.moves.codes()));
+    probabilities_ = Compress(std::as_bytes(chunk.moves.probabilities()));
   }
 
   void Insert(SQLite::Database& sql, const MatchRecord& record) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "arena/v1/arena.pb.h"
+#include "common/move_log.h"
 #include "server/match/plan.h"
 #include "server/store/database.h"
 
@@ -44,7 +45,7 @@ struct MatchRecord {
 // Moves that are not stored yet: those up to the end of `last_round`.
 struct MoveChunk {
   std::uint32_t last_round = 0;
-  Moves moves;
+  MoveLog moves;
 };
 
 // These two throw an Error if the task's quotas leave no room for the match. They return the runs

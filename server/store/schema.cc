@@ -61,8 +61,8 @@ CREATE INDEX ended_practice ON matches (started_at) WHERE state != 'open' AND NO
 CREATE TABLE moves (
   match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
   last_round INTEGER NOT NULL,
-  actions BLOB NOT NULL,               -- zstd of little-endian uint16
-  probabilities BLOB NOT NULL,         -- zstd of little-endian doubles; 0 where none was sent
+  actions BLOB NOT NULL,               -- zstd of a MoveLog's codes, little-endian uint16
+  probabilities BLOB NOT NULL,         -- zstd of its probabilities, doubles; 0 if none was sent
   PRIMARY KEY (match, last_round)
 );
 

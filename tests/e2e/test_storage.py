@@ -70,6 +70,27 @@ def test_nothing_is_acknowledged_or_lost_while_writes_fail(start_arena, fault):
     assert [entry.result.runs for entry in arena.restart().entries()] == [1, 2]
 
 
+def test_moves_whose_background_save_failed_are_saved_later(start_arena):
+    arena = start_arena()
+    link = arena.link()
+    stream = link.start("testbed", runs=100, batch_size=1, seed=1)
+
+    def act():
+        number = stream.contexts.first_round
+        stream.act([number % 10] * 100, probabilities=[1 / (1 + number % 3)] * 100)
+
+    with full_disk(arena), refused(Status.INTERNAL, "cannot use the database"):
+        while stream.result is None:
+            act()
+    stream = link.resume(stream)
+    assert stream.contexts.first_round < 1000
+    while stream.result is None:
+        act()
+    last_run = link.export(stream.id)[-1]
+    assert list(last_run.actions) == [number % 10 for number in range(1, 1001)]
+    assert list(last_run.probabilities) == [1 / (1 + number % 3) for number in range(1, 1001)]
+
+
 def test_a_deleted_database_acknowledges_nothing(start_arena):
     arena = start_arena()
     stream = arena.link().start().play(until=30)

@@ -7,6 +7,7 @@
 
 #include "client/agents/registry.h"
 #include "client/core/features.h"
+#include "client/core/team.h"
 
 namespace arena {
 namespace {
@@ -75,7 +76,8 @@ Playthrough PlayToyTask(std::string_view agent, const ParamValues& params, const
                         int seed) {
   const AgentSpec& spec = FindAgent(agent);
   const Params checked(spec.params, params);
-  const auto player = spec.make(task.spec, checked, RandomStream(PracticeKey(seed, 0), "agent"));
+  const auto player =
+      MakeTeam(spec, task.spec, checked, {RandomStream(PracticeKey(seed, 0), "agent")});
   const std::uint32_t batch = checked.Has("batch") ? checked.Integer("batch") : 1;
   const std::size_t bytes = ContextBytes(task.spec);
   RandomStream noise(PracticeKey(0, 0), "noise");

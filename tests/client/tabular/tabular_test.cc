@@ -1,11 +1,13 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <set>
 #include <vector>
 
 #include "client/agents/registry.h"
+#include "client/core/team.h"
 #include "client/explore/links.h"
 #include "client/tabular/action_values.h"
 #include "client/tabular/context_index.h"
@@ -29,7 +31,8 @@ class Player {
     task_.set_num_actions(num_actions);
     task_.add_context_shape(4);
     task_.set_dtype("uint8");
-    agent_ = FindAgent(name).make(task_, params_, RandomStream(PracticeKey(seed, 0), "agent"));
+    agent_ =
+        MakeTeam(FindAgent(name), task_, params_, {RandomStream(PracticeKey(seed, 0), "agent")});
   }
 
   std::pair<std::uint32_t, double> Act(std::uint32_t context = 0) {
@@ -221,27 +224,19 @@ TEST(TabularAgents, SayWhenATaskHasTooManyContexts) {
               ThrowsMessage<Error>(HasSubstr("more than 10000")));
 }
 
-TEST(Lead, SurvivesOftenButNeverAChangeOfTheGreedyPolicy) {
+TEST(Lead, AlwaysKnowsTheSoleBestAction) {
   RandomStream random(PracticeKey(1, 0), "test");
-  const auto greedy = [](std::vector<double> values) {
-    Greedy(values, values);
-    return values;
-  };
   std::vector<double> values(4);
+  std::vector<double> greedy(4);
   Lead lead(values);
-  int survived = 0;
   for (int change = 0; change < 10'000; ++change) {
-    const std::vector<double> before = greedy(values);
-    const std::size_t action = random.Below(4);
+    Greedy(values, greedy);
+    const auto sole = std::ranges::find(greedy, 1);
+    ASSERT_EQ(lead.leader().value_or(4), sole - greedy.begin());
+    const std::uint32_t action = random.Below(4);
     values[action] = random.Below(5);  // Few values make many ties.
-    if (lead.Survives(action, values)) {
-      ASSERT_EQ(greedy(values), before);
-      ++survived;
-    } else {
-      lead = Lead(values);
-    }
+    lead.Follow(action, values);
   }
-  EXPECT_GT(survived, 2000);
 }
 
 }  // namespace

@@ -86,7 +86,7 @@ TEST_P(TaskContract, IsTheSameHoweverTheRoundsAreCutIntoCalls) {
   const Task& task = this->task();
   const Trace whole(task, 1);
   const std::size_t width = task.context_bytes();
-  const auto run = task.NewRun(PracticeKey(1, 0));
+  const auto run = task.NewRuns({PracticeKey(1, 0)});
   RandomStream random(Key{}, "cuts");
   for (std::uint32_t round = 0, left = whole.outcomes.size(); left > 0;) {
     std::vector<std::uint8_t> contexts;
@@ -96,11 +96,30 @@ TEST_P(TaskContract, IsTheSameHoweverTheRoundsAreCutIntoCalls) {
     ASSERT_TRUE(std::ranges::equal(
         contexts, std::span(whole.contexts).subspan(round * width, shown * width)));
 
-    std::vector<double> rewards(random.Below(std::min(left, 40U) + 1));
-    run->Play(std::vector<Action>(rewards.size(), 1), rewards);
-    left -= rewards.size();
-    for (const double reward : rewards) ASSERT_EQ(reward, whole.outcomes[round++].observed);
+    std::vector<Outcome> outcomes(random.Below(std::min(left, 40U) + 1));
+    run->Play(std::vector<Action>(outcomes.size(), 1), outcomes);
+    left -= outcomes.size();
+    for (const Outcome& outcome : outcomes) {
+      ASSERT_EQ(outcome.observed, whole.outcomes[round++].observed);
+    }
   }
+}
+
+TEST_P(TaskContract, IsTheSameBesideOtherRuns) {
+  const Task& task = this->task();
+  const Trace alone(task, 1);
+  const auto runs = task.NewRuns({PracticeKey(1, 1), PracticeKey(1, 0)});
+  const std::size_t rounds = alone.outcomes.size();
+  std::vector<std::uint8_t> contexts(2 * alone.contexts.size());
+  runs->Show(rounds, std::as_writable_bytes(std::span(contexts)));
+  EXPECT_TRUE(std::ranges::equal(std::span(contexts).last(alone.contexts.size()), alone.contexts));
+
+  std::vector<Action> actions(rounds, 0);
+  actions.resize(2 * rounds, 1);
+  std::vector<Outcome> outcomes(actions.size());
+  runs->Play(actions, outcomes);
+  EXPECT_TRUE(std::ranges::equal(std::span(outcomes).last(rounds), alone.outcomes, {},
+                                 &Outcome::observed, &Outcome::observed));
 }
 
 TEST_P(TaskContract, JudgesEachActionAgainstTheOthersOnTheSameContextsAndNoise) {

@@ -26,13 +26,15 @@ MatchPlan PracticePlan(int rounds, std::uint32_t runs, std::uint32_t batch) {
 // The simplest possible match: each run played alone, one round at a time.
 struct ModelRun {
   ModelRun(const Task& task, std::uint32_t number, RandomStream& random) {
-    const auto run = task.NewRun(PracticeKey(7, number));
+    const auto run = task.NewRuns({PracticeKey(7, number)});
     for (std::uint32_t round = 0; round < task.spec().num_rounds(); ++round) {
       std::string context(task.context_bytes(), '\0');
       run->Show(1, std::as_writable_bytes(std::span(context)));
       contexts += context;
       actions.push_back(static_cast<Action>(random.Below(2)));
-      run->Play({&actions.back(), 1}, {&rewards.emplace_back(), 1});
+      Outcome outcome{};
+      run->Play({&actions.back(), 1}, {&outcome, 1});
+      rewards.push_back(outcome.observed);
     }
   }
 

@@ -27,8 +27,10 @@ class Store : public testing::Test {
                           .started_at = Now() - age};
     InsertMatch(database, record, task->spec());
     const MatchPlan plan = {task, start, record.secret};
-    const Moves moves = {std::vector<Action>(plan.moves()), std::vector<double>(plan.moves())};
-    SaveResult(database, record, {plan.rounds(), moves}, ScoreMatch(plan, moves.actions));
+    MoveLog moves;
+    moves.Add(std::vector<std::uint32_t>(plan.moves()), std::vector<double>(plan.moves()));
+    SaveResult(database, record, {plan.rounds(), moves},
+               ScoreMatch(plan, std::vector<Action>(plan.moves())));
     return record;
   }
 
