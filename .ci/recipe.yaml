@@ -50,6 +50,7 @@ requirements:
     - openssl
     - plplot
     - prometheus-cpp
+    - re2
     - spdlog
     - sqlitecpp
     - tomlplusplus

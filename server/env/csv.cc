@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "server/env/limits.h"
+#include "server/env/lines.h"
 
 namespace arena {
 namespace {
@@ -78,20 +79,20 @@ LineSizes MeasureLines(const std::filesystem::path& path, char separator) {
 // DuckDB skips blank lines without counting them.
 std::size_t RowNumber(const std::filesystem::path& path, std::size_t record) {
   std::size_t row = record;
-  std::ifstream file(path);
-  std::string line;
-  for (std::size_t seen = 0; seen < row && std::getline(file, line); ++seen) {
-    if (line.empty() || line == "\r") ++row;
-  }
+  std::size_t seen = 0;
+  ForEachLine(path, [&](std::string_view line) {
+    if (line.empty()) ++row;
+    return ++seen < row;
+  });
   return row;
 }
 
 std::size_t CountLinesWithText(const std::filesystem::path& path) {
   std::size_t count = 0;
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
+  ForEachLine(path, [&](std::string_view line) {
     if (std::ranges::any_of(line, absl::ascii_isgraph)) ++count;
-  }
+    return true;
+  });
   return count;
 }
 
@@ -171,8 +172,9 @@ struct CsvFile::State {
   }
 
   void SplitRow(std::string_view rest) {
-    row_spans_lines = rest.find('\n') != std::string_view::npos;
-    if (row_spans_lines) breaks_in_cells += std::ranges::count(rest, '\n');
+    const std::size_t breaks = CountLineBreaks(rest);
+    row_spans_lines = breaks > 0;
+    breaks_in_cells += breaks;
     row.clear();
     while (!rest.empty()) {
       const std::size_t size = rest.find(kCellEnd);

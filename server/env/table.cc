@@ -11,6 +11,7 @@
 #include "server/env/cells.h"
 #include "server/env/csv.h"
 #include "server/env/limits.h"
+#include "server/env/lines.h"
 #include "server/env/numbers.h"
 #include "server/env/table_head.h"
 
@@ -22,7 +23,6 @@ using CellCode = std::uint32_t;
 
 struct Column {
   std::size_t position;
-  std::string title;  // For errors.
   bool numeric;
   Categories categories;  // Of a column of text, or of labels.
   NumberColumn numbers;
@@ -89,7 +89,6 @@ class TableReader {
       for (const auto& row : head_.rows) cells.emplace_back(row[position]);
       const std::string title = fmt::format("{:.60?}", head_.names[position]);
       columns_.push_back({position,
-                          title,
                           !listed_as_text_[position] && !HoldsText(cells, role),
                           Categories(file_, title, role),
                           {title}});
@@ -110,7 +109,7 @@ class TableReader {
   // Two stray quotes, such as ditto marks, make one cell of all the rows between them.
   void CheckForSwallowedRows(std::span<const std::string_view> row) const {
     for (std::size_t position = 0; position < row.size(); ++position) {
-      const std::size_t breaks = std::ranges::count(row[position], '\n');
+      const std::size_t breaks = CountLineBreaks(row[position]);
       const std::size_t separators = std::ranges::count(row[position], head_.separator);
       if (breaks == 0 || listed_as_text_[position] || separators != breaks * (head_.Width() - 1))
         continue;
@@ -148,7 +147,7 @@ class TableReader {
 
   std::string_view FilledCell(std::span<const std::string_view> row, const Column& column) const {
     if (!row[column.position].empty()) return row[column.position];
-    throw file_.Problem(file_.record(), column.title,
+    throw file_.Problem(file_.record(), column.numbers.title,
                         "the cell is empty or missing, or opens a quote that is never closed");
   }
 

@@ -1,8 +1,8 @@
 #include "server/env/table_head.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <fmt/ranges.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <optional>
@@ -19,17 +19,25 @@ using HeadRow = std::vector<std::string>;
 
 constexpr std::size_t kHeadRows = 200;
 
-bool SameName(std::string_view cell, std::string_view name) {
-  return absl::EqualsIgnoreCase(cell, absl::StripAsciiWhitespace(name));
-}
+// A column's name as a task file gives it, which stands for itself in any letter case.
+class Name {
+ public:
+  explicit Name(std::string_view text)
+      : pattern_("(?i)" + RE2::QuoteMeta(absl::StripAsciiWhitespace(text)), RE2::Quiet) {}
+
+  bool Matches(std::string_view cell) const { return RE2::FullMatch(cell, pattern_); }
+
+ private:
+  RE2 pattern_;
+};
 
 // Past the row's end if no cell has the name.
-std::size_t PositionOf(const HeadRow& row, std::string_view name) {
-  const auto has_name = [&](const std::string& cell) { return SameName(cell, name); };
+std::size_t PositionOf(const HeadRow& row, const Name& name) {
+  const auto has_name = [&](const std::string& cell) { return name.Matches(cell); };
   return std::ranges::find_if(row, has_name) - row.begin();
 }
 
-bool NamesColumn(const HeadRow& row, std::string_view name) {
+bool NamesColumn(const HeadRow& row, const Name& name) {
   return PositionOf(row, name) < row.size();
 }
 
@@ -60,7 +68,7 @@ Error NoSuchColumn(const Setting& name, HeadRow names) {
 
 // Whether `head` was only a note that names the label column, above the real header `row`. A label
 // may be spelt like its column, and a summary may follow the data, so a wider row is not enough.
-bool IsNoteAbove(const TableHead& head, const HeadRow& row, std::string_view label) {
+bool IsNoteAbove(const TableHead& head, const HeadRow& row, const Name& label) {
   if (Extent(row) <= head.Width() ||
       std::ranges::any_of(row, [](const auto& cell) { return ParseCell(cell).has_value(); })) {
     return false;
@@ -82,7 +90,7 @@ void RefuseShortHeader(const CsvFile& file, const TableHead& head) {
 }
 
 // Also keeps `likeliest`, the row that looks most like a header, for an error to show.
-std::optional<TableHead> TrySeparator(CsvFile& file, char separator, const std::string& label,
+std::optional<TableHead> TrySeparator(CsvFile& file, char separator, const Name& label,
                                       HeadRow& likeliest) {
   std::optional<TableHead> head;
   file.Rewind(separator);
@@ -108,16 +116,17 @@ std::size_t TableHead::Width() const { return Extent(names); }
 std::vector<std::size_t> TableHead::FindColumns(const Setting& name) const {
   const std::string text = name.Text();
   const bool exact = std::ranges::find(names, text) != names.end();
+  const Name any_case(text);
   std::vector<std::size_t> found;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (exact ? names[i] == text : SameName(names[i], text)) found.push_back(i);
+    if (exact ? names[i] == text : any_case.Matches(names[i])) found.push_back(i);
   }
   if (found.empty()) throw NoSuchColumn(name, names);
   return found;
 }
 
 TableHead ReadTableHead(CsvFile& file, const Setting& label_column) {
-  const std::string label = label_column.Text();
+  const Name label(label_column.Text());
   HeadRow likeliest;
   std::optional<Error> failure;
   for (const char separator : {',', ';', '\t', '|'}) {
@@ -137,7 +146,7 @@ TableHead ReadTableHead(CsvFile& file, const Setting& label_column) {
   throw failure.value_or(file.Problem(fmt::format(
       "it needs a header row that names the column {:?} and at least one more, set apart by "
       "commas, semicolons, tabs or bars",
-      label)));
+      label_column.Text())));
 }
 
 }  // namespace arena

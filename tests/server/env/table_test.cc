@@ -90,6 +90,8 @@ TEST_F(TableTest, GivesTheSameTaskHoweverItWasSaved) {
            Changed({{"3,red,1200,cat", "3\u00a0,red\u00a0 ,1200,\u00a0cat"}}),
            Changed({{"\n", "\r\n"}}),
            Changed({{"\n", "\r"}}),
+           Changed({{"red", "\"red\rand dark\""}, {"\n", "\r"}}),
+           Changed({{"red", "\"red\r\n\r\nand dark\""}, {"\n", "\r\n"}}),
            Changed({{"\n", ",\n"}}),
            Changed({{"dog\n", "dog\n\n,,,\n  \n"}}),
            Changed({{"kind", "KIND"}, {"10,cat", "10,Cat"}, {"3,red", "3,RED"}}),
@@ -133,6 +135,9 @@ TEST_F(TableTest, NamesTheRowAndColumnOfABadCell) {
       {Changed({{"1200", "+-1"}}), R"(row 4, column "weight": "+-1" is not)"},
       {Changed({{"1200", "\"1,200\""}}), R"(row 4, column "weight": "1,200" does not go with)"},
       {"Pets\r\n\r\n" + Changed({{"\n", "\r\n\r\n"}, {"1200", "?"}}), "row 9, column \"weight\""},
+      {"Pets\r\r" + Changed({{"\n", "\r\r"}, {"1200", "?"}}), "row 9, column \"weight\""},
+      {Changed({{"blue", "\""}, {"écru", "\""}, {"\n", "\r"}}),
+       R"(row 3, column "colour": a quote here takes in)"},
       {"x,kind\nNA,a\nNA,b\nNA,a\n4,b\n", R"(row 2, column "x": "NA" is not)"},
       {"x,kind\n0,a\nNA,b\nn/a,a\n?,b\n1,a\n", R"(row 3, column "x": "NA" is not)"},
       {"x,kind\nR$ 1.50,a\nR$ 2.50,b\n", R"(row 2, column "x": "R$ 1.50" is not)"},
@@ -241,9 +246,18 @@ TEST_F(TableTest, IgnoresColumnsOrReadsThemAsTextWhenTold) {
             (RewardByFeatures{{{1, 0}, 1}, {{0, 1}, 0}}));
 }
 
+TEST_F(TableTest, FindsColumnsInAnyLetterCaseOfAnyAlphabet) {
+  EXPECT_EQ(Examples(TaskOn("ÉTÉ (°C),Цена,x,kind\n?,?,1,a\n?,?,2,b\n",
+                            "ignore_columns = ['été (°c)', 'ЦЕНА']")),
+            (RewardByFeatures{{{1}, 1}, {{2}, 0}}));
+}
+
 TEST_F(TableTest, LosesNoRowsToAnOpenQuoteInAnIgnoredColumn) {
-  EXPECT_THAT(Refusal(TaskOn("x,kind,note\n1,a,\n2,b,\"so\n3,a,\n", "ignore_columns = ['note']")),
-              HasSubstr("row 3 opens a quote that is never closed"));
+  for (const char* line_end : {"\n", "\r\n", "\r"}) {
+    const std::string table = absl::StrReplaceAll("x,kind,note\n1,a,\"two\nlines\"\n2,b,\"so\n3,a,\n", {{"\n", line_end}});
+    EXPECT_THAT(Refusal(TaskOn(table, "ignore_columns = ['note']")),
+                HasSubstr("row 3 opens a quote that is never closed"));
+  }
 }
 
 TEST_F(TableTest, SaysWhatIsWrongWithAWholeFile) {
