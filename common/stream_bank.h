@@ -15,6 +15,7 @@ class StreamBank {
   // RandomStream::FillUniform or RandomStream::FillNormal.
   using Fill = void (RandomStream::*)(std::span<double>);
 
+  // There must be at least one stream.
   StreamBank(std::vector<RandomStream> streams, Fill fill);
 
   // The next number of every stream, valid until the next call.
@@ -25,14 +26,13 @@ class StreamBank {
   }
 
  private:
-  static constexpr std::size_t kRows = 128;
-
   void Refill();
 
   std::vector<RandomStream> streams_;
   Fill fill_;
   std::size_t width_;
-  std::vector<double> rows_;  // [row][stream]
+  std::vector<double> column_;  // One stream's numbers, on their way into the rows.
+  std::vector<double> rows_;    // [row][stream]
   std::size_t next_;
 };
 

@@ -11,7 +11,8 @@
 namespace arena {
 
 std::size_t CountLineBreaks(std::string_view text) {
-  if (text.find('\r') == std::string_view::npos && text.find('\n') == std::string_view::npos) return 0;
+  if (text.find('\r') == std::string_view::npos && text.find('\n') == std::string_view::npos)
+    return 0;
   return std::ranges::count(absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}}), '\n');
 }
 

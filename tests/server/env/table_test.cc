@@ -254,7 +254,8 @@ TEST_F(TableTest, FindsColumnsInAnyLetterCaseOfAnyAlphabet) {
 
 TEST_F(TableTest, LosesNoRowsToAnOpenQuoteInAnIgnoredColumn) {
   for (const char* line_end : {"\n", "\r\n", "\r"}) {
-    const std::string table = absl::StrReplaceAll("x,kind,note\n1,a,\"two\nlines\"\n2,b,\"so\n3,a,\n", {{"\n", line_end}});
+    const std::string table = absl::StrReplaceAll(
+        "x,kind,note\n1,a,\"two\nlines\"\n2,b,\"so\n3,a,\n", {{"\n", line_end}});
     EXPECT_THAT(Refusal(TaskOn(table, "ignore_columns = ['note']")),
                 HasSubstr("row 3 opens a quote that is never closed"));
   }
