@@ -25,7 +25,6 @@ dependencies:
   - libduckdb-devel=0.10.3
   - openssl=3.6.5
   - prometheus-cpp=1.3.0
-  - re2=2025.11.05
   - sqlitecpp=3.3.3
   - tomlplusplus=3.3.0
   - zlib=1.3.2

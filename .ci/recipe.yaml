@@ -50,7 +50,6 @@ requirements:
     - openssl
     - plplot
     - prometheus-cpp
-    - re2
     - spdlog
     - sqlitecpp
     - tomlplusplus

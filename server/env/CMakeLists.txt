@@ -1,13 +1,12 @@
 # conda-forge's CMake package for DuckDB names files that it does not ship.
 find_library(DUCKDB_LIBRARY duckdb REQUIRED)
 find_path(DUCKDB_INCLUDE_DIR duckdb.h REQUIRED)
-find_package(re2 CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
 arena_library(arena_env
   PUBLIC arena_common
-  PRIVATE boost_headers ${DUCKDB_LIBRARY} re2::re2 tomlplusplus::tomlplusplus ZLIB::ZLIB)
+  PRIVATE boost_headers ${DUCKDB_LIBRARY} tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_include_directories(arena_env SYSTEM PRIVATE ${DUCKDB_INCLUDE_DIR})
 # Fused multiply-adds round differently, and a run must be the same on every CPU.
 target_compile_options(arena_env PRIVATE -ffp-contract=off)

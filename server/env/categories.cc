@@ -93,7 +93,9 @@ Categories::Sorted Categories::SortAsText(std::optional<bool> match_case) const 
   std::vector<std::string> keys(spellings_.size());
   std::map<std::string, std::string> names;
   for (const auto& [text, spelling] : spellings_) {
-    const std::string& key = keys[spelling.id] = file_.Normalize(text, match_case != true);
+    const bool fold = match_case != true;
+    std::string& key = keys[spelling.id] = file_.Normalize(text, fold);
+    if (fold) key.erase(key.find_last_not_of('.') + 1);
     const auto [known, added] = names.emplace(key, text);
     if (added || match_case.has_value() || key.size() > 2) continue;
     throw file_.Problem(

@@ -1,6 +1,7 @@
 #include "server/env/csv.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 #include <duckdb.h>
@@ -15,7 +16,6 @@
 #include <vector>
 
 #include "server/env/limits.h"
-#include "server/env/lines.h"
 
 namespace arena {
 namespace {
@@ -76,26 +76,6 @@ LineSizes MeasureLines(const std::filesystem::path& path, char separator) {
   return most;
 }
 
-// DuckDB skips blank lines without counting them.
-std::size_t RowNumber(const std::filesystem::path& path, std::size_t record) {
-  std::size_t row = record;
-  std::size_t seen = 0;
-  ForEachLine(path, [&](std::string_view line) {
-    if (line.empty()) ++row;
-    return ++seen < row;
-  });
-  return row;
-}
-
-std::size_t CountLinesWithText(const std::filesystem::path& path) {
-  std::size_t count = 0;
-  ForEachLine(path, [&](std::string_view line) {
-    if (std::ranges::any_of(line, absl::ascii_isgraph)) ++count;
-    return true;
-  });
-  return count;
-}
-
 // DuckDB keeps all that it has read of a file until it meets its limit on memory. This leaves room
 // for two chunks of 2,048 rows, and for the five vectors of 32 KiB that a column needs.
 std::string MemoryLimitQuery(LineSizes lines) {
@@ -149,16 +129,15 @@ struct CsvFile::State {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{nullptr, std::fclose};
   Owned<duckdb_database, duckdb_close> database;
   Owned<duckdb_connection, duckdb_disconnect> connection;
+  // Another query on the first connection would end the scan.
+  Owned<duckdb_connection, duckdb_disconnect> side_connection;
   OwnedStatement scan;
   OwnedResult rows;
   Owned<duckdb_data_chunk, duckdb_destroy_data_chunk> chunk;
   std::span<const duckdb_string_t> unread;  // Of the chunk's results.
   bool ended = false;
   std::size_t width = 0;
-  std::size_t record = 0;
-  std::size_t breaks_in_cells = 0;
   std::vector<std::string_view> row;
-  bool row_spans_lines = false;
 
   bool FetchChunk() {
     if (ended) return false;
@@ -172,9 +151,6 @@ struct CsvFile::State {
   }
 
   void SplitRow(std::string_view rest) {
-    const std::size_t breaks = CountLineBreaks(rest);
-    row_spans_lines = breaks > 0;
-    breaks_in_cells += breaks;
     row.clear();
     while (!rest.empty()) {
       const std::size_t size = rest.find(kCellEnd);
@@ -188,7 +164,7 @@ struct CsvFile::State {
 };
 
 CsvFile::CsvFile(const std::filesystem::path& path)
-    : path_(path), state_(std::make_unique<State>()) {
+    : path_(path), lines_(path), state_(std::make_unique<State>()) {
   state_->file.reset(std::fopen(path.c_str(), "re"));
   if (!state_->file) throw Problem(std::generic_category().message(errno));
   Owned<duckdb_config, duckdb_destroy_config> config;
@@ -202,7 +178,8 @@ CsvFile::CsvFile(const std::filesystem::path& path)
     }
   }
   if (duckdb_open_ext(nullptr, state_->database.Reset(), *config, nullptr) != DuckDBSuccess ||
-      duckdb_connect(*state_->database, state_->connection.Reset()) != DuckDBSuccess) {
+      duckdb_connect(*state_->database, state_->connection.Reset()) != DuckDBSuccess ||
+      duckdb_connect(*state_->database, state_->side_connection.Reset()) != DuckDBSuccess) {
     throw Error(ErrorCode::kInternal, "DuckDB could not start");
   }
 }
@@ -232,7 +209,7 @@ void CsvFile::Rewind(char separator) {
   }
   state.unread = {};
   state.ended = false;
-  state.record = state.breaks_in_cells = 0;
+  lines_ = LineLedger(path_);
 }
 
 std::span<const std::string_view> CsvFile::NextRow() {
@@ -241,35 +218,39 @@ std::span<const std::string_view> CsvFile::NextRow() {
     const std::string_view result = View(state.unread.front());
     state.unread = state.unread.subspan(1);
     if (result.empty()) continue;
-    ++state.record;
+    lines_.AddRecord(result);
     state.SplitRow(result);
     if (state.row.size() != state.width) throw Problem("it holds the control character U+001F");
     if (!std::ranges::all_of(state.row, &std::string_view::empty)) return state.row;
   }
   if (const char* error = duckdb_result_error(&*state.rows)) throw Problem(ExplainCsvError(error));
   // DuckDB drops, without a word, all that follows a quote that is still open at the end.
-  if (CountLinesWithText(path_) > state.record + state.breaks_in_cells) {
-    throw Problem(
-        fmt::format("row {} opens a quote that is never closed", RowNumber(path_, state.record)));
+  if (lines_.TextIsLeftOver()) {
+    throw Problem(fmt::format("row {} opens a quote that is never closed", lines_.RowOf(record())));
   }
   return {};
 }
-
-std::size_t CsvFile::record() const { return state_->record; }
-
-bool CsvFile::row_spans_lines() const { return state_->row_spans_lines; }
 
 std::string CsvFile::Normalize(std::string_view text, bool fold) const {
   OwnedStatement statement;
   OwnedResult result;
   const char* query =
-      fold ? "SELECT rtrim(lower(nfc_normalize($1::TEXT)), '.')" : "SELECT nfc_normalize($1::TEXT)";
-  if (duckdb_prepare(*state_->connection, query, statement.Reset()) != DuckDBSuccess ||
+      fold ? "SELECT lower(nfc_normalize($1::TEXT))" : "SELECT nfc_normalize($1::TEXT)";
+  if (duckdb_prepare(*state_->side_connection, query, statement.Reset()) != DuckDBSuccess ||
       duckdb_bind_varchar_length(*statement, 1, text.data(), text.size()) != DuckDBSuccess ||
       duckdb_execute_prepared(*statement, result.Reset()) != DuckDBSuccess) {
     throw Problem(fmt::format("cannot read the text {:.60?}", text));
   }
   return duckdb_value_varchar_internal(&*result, 0, 0);
+}
+
+std::vector<std::string> CsvFile::FoldCase(const std::vector<std::string>& cells) const {
+  // One query for them all, since each takes far longer than reading a cell.
+  const std::string_view joint(&kCellEnd, 1);
+  std::vector<std::string> folded =
+      absl::StrSplit(Normalize(absl::StrJoin(cells, joint), true), joint);
+  folded.resize(cells.size());
+  return folded;
 }
 
 Error CsvFile::Problem(std::string_view message) const {
@@ -278,8 +259,8 @@ Error CsvFile::Problem(std::string_view message) const {
 
 Error CsvFile::Problem(std::size_t record, std::string_view column,
                        std::string_view message) const {
-  return InvalidArgument("{}, row {}, column {}: {}", path_.string(), RowNumber(path_, record),
-                         column, message);
+  return InvalidArgument("{}, row {}, column {}: {}", path_.string(), lines_.RowOf(record), column,
+                         message);
 }
 
 }  // namespace arena

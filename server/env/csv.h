@@ -6,8 +6,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/error.h"
+#include "server/env/lines.h"
 
 namespace arena {
 
@@ -25,12 +27,14 @@ class CsvFile {
   std::span<const std::string_view> NextRow();
 
   // Identifies the row that NextRow gave last.
-  std::size_t record() const;
+  std::size_t record() const { return lines_.records(); }
   // Whether a cell of that row has a line break.
-  bool row_spans_lines() const;
+  bool row_spans_lines() const { return lines_.LastSpansLines(); }
 
-  // The text in Unicode's composed form; if `fold`, also in lower case and without a final stop.
+  // The text in Unicode's composed form; if `fold`, also in lower case.
   std::string Normalize(std::string_view text, bool fold) const;
+  // Normalizes and folds each of a row's cells.
+  std::vector<std::string> FoldCase(const std::vector<std::string>& cells) const;
 
   Error Problem(std::string_view message) const;
   // Names the row as a spreadsheet numbers it.
@@ -40,6 +44,7 @@ class CsvFile {
   struct State;
 
   std::filesystem::path path_;
+  LineLedger lines_;
   std::unique_ptr<State> state_;
 };
 

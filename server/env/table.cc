@@ -28,16 +28,6 @@ struct Column {
   NumberColumn numbers;
 };
 
-std::vector<bool> ListedColumns(const Setting& data, std::string_view key, const TableHead& head) {
-  std::vector<bool> listed(head.names.size());
-  if (const auto list = data.Find(key)) {
-    for (const Setting& name : list->List()) {
-      for (const std::size_t position : head.FindColumns(name)) listed[position] = true;
-    }
-  }
-  return listed;
-}
-
 std::optional<char> ReadDecimalMark(const Setting& data) {
   const auto setting = data.Find("decimal_mark");
   if (!setting) return std::nullopt;
@@ -76,12 +66,22 @@ class TableReader {
   }
 
  private:
+  std::vector<bool> ListedColumns(const Setting& data, std::string_view key) const {
+    std::vector<bool> listed(head_.names.size());
+    if (const auto list = data.Find(key)) {
+      for (const Setting& name : list->List()) {
+        for (const std::size_t position : head_.FindColumns(file_, name)) listed[position] = true;
+      }
+    }
+    return listed;
+  }
+
   void PlanColumns(const Setting& data) {
     const Setting label_column = data.Get("label_column");
-    const std::vector<std::size_t> label = head_.FindColumns(label_column);
+    const std::vector<std::size_t> label = head_.FindColumns(file_, label_column);
     if (label.size() > 1) throw label_column.Problem("{} columns have this name", label.size());
-    const std::vector<bool> ignored = ListedColumns(data, "ignore_columns", head_);
-    listed_as_text_ = ListedColumns(data, "text_columns", head_);
+    const std::vector<bool> ignored = ListedColumns(data, "ignore_columns");
+    listed_as_text_ = ListedColumns(data, "text_columns");
 
     const auto plan = [&](std::size_t position, Role role) {
       std::vector<std::string_view> cells;

@@ -2,7 +2,6 @@
 
 #include <absl/strings/ascii.h>
 #include <fmt/ranges.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <optional>
@@ -19,26 +18,18 @@ using HeadRow = std::vector<std::string>;
 
 constexpr std::size_t kHeadRows = 200;
 
-// A column's name as a task file gives it, which stands for itself in any letter case.
-class Name {
- public:
-  explicit Name(std::string_view text)
-      : pattern_("(?i)" + RE2::QuoteMeta(absl::StripAsciiWhitespace(text)), RE2::Quiet) {}
-
-  bool Matches(std::string_view cell) const { return RE2::FullMatch(cell, pattern_); }
-
- private:
-  RE2 pattern_;
-};
-
-// Past the row's end if no cell has the name.
-std::size_t PositionOf(const HeadRow& row, const Name& name) {
-  const auto has_name = [&](const std::string& cell) { return name.Matches(cell); };
-  return std::ranges::find_if(row, has_name) - row.begin();
+// A name from a task file, to be sought among a row's folded cells.
+std::string FoldedName(const CsvFile& file, const Setting& name) {
+  return file.Normalize(absl::StripAsciiWhitespace(name.Text()), true);
 }
 
-bool NamesColumn(const HeadRow& row, const Name& name) {
-  return PositionOf(row, name) < row.size();
+// Past the row's end if no cell has the name.
+std::size_t PositionOf(const HeadRow& folded_row, std::string_view folded_name) {
+  return std::ranges::find(folded_row, folded_name) - folded_row.begin();
+}
+
+bool NamesColumn(const CsvFile& file, const HeadRow& row, std::string_view folded_name) {
+  return PositionOf(file.FoldCase(row), folded_name) < row.size();
 }
 
 // Up to the last cell that has anything in it.
@@ -68,12 +59,12 @@ Error NoSuchColumn(const Setting& name, HeadRow names) {
 
 // Whether `head` was only a note that names the label column, above the real header `row`. A label
 // may be spelt like its column, and a summary may follow the data, so a wider row is not enough.
-bool IsNoteAbove(const TableHead& head, const HeadRow& row, const Name& label) {
+bool IsNoteAbove(const TableHead& head, const HeadRow& row, std::string_view label) {
   if (Extent(row) <= head.Width() ||
       std::ranges::any_of(row, [](const auto& cell) { return ParseCell(cell).has_value(); })) {
     return false;
   }
-  const std::size_t column = PositionOf(head.names, label);
+  const std::size_t column = PositionOf(head.folded_names, label);
   std::set<std::string_view> labels;
   return std::ranges::none_of(head.rows, [&](const HeadRow& below) {
     return !below[column].empty() && !labels.insert(below[column]).second;
@@ -90,7 +81,7 @@ void RefuseShortHeader(const CsvFile& file, const TableHead& head) {
 }
 
 // Also keeps `likeliest`, the row that looks most like a header, for an error to show.
-std::optional<TableHead> TrySeparator(CsvFile& file, char separator, const Name& label,
+std::optional<TableHead> TrySeparator(CsvFile& file, char separator, const std::string& label,
                                       HeadRow& likeliest) {
   std::optional<TableHead> head;
   file.Rewind(separator);
@@ -99,9 +90,9 @@ std::optional<TableHead> TrySeparator(CsvFile& file, char separator, const Name&
     if (cells.empty()) break;
     HeadRow row(cells.begin(), cells.end());
     if (CountWords(row) > CountWords(likeliest)) likeliest = row;
-    if (CountFilled(row) > 1 && NamesColumn(row, label) &&
-        (!head || IsNoteAbove(*head, row, label))) {
-      head = {separator, file.record(), std::move(row)};
+    if (CountFilled(row) > 1 && (!head || IsNoteAbove(*head, row, label)) &&
+        NamesColumn(file, row, label)) {
+      head = {separator, file.record(), file.FoldCase(row), std::move(row)};
     } else if (head) {
       head->rows.push_back(std::move(row));
     }
@@ -113,20 +104,20 @@ std::optional<TableHead> TrySeparator(CsvFile& file, char separator, const Name&
 
 std::size_t TableHead::Width() const { return Extent(names); }
 
-std::vector<std::size_t> TableHead::FindColumns(const Setting& name) const {
+std::vector<std::size_t> TableHead::FindColumns(const CsvFile& file, const Setting& name) const {
   const std::string text = name.Text();
   const bool exact = std::ranges::find(names, text) != names.end();
-  const Name any_case(text);
+  const std::string folded = FoldedName(file, name);
   std::vector<std::size_t> found;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (exact ? names[i] == text : any_case.Matches(names[i])) found.push_back(i);
+    if (exact ? names[i] == text : folded_names[i] == folded) found.push_back(i);
   }
   if (found.empty()) throw NoSuchColumn(name, names);
   return found;
 }
 
 TableHead ReadTableHead(CsvFile& file, const Setting& label_column) {
-  const Name label(label_column.Text());
+  const std::string label = FoldedName(file, label_column);
   HeadRow likeliest;
   std::optional<Error> failure;
   for (const char separator : {',', ';', '\t', '|'}) {
@@ -141,7 +132,7 @@ TableHead ReadTableHead(CsvFile& file, const Setting& label_column) {
     RefuseShortHeader(file, *head);
     return *std::move(head);
   }
-  if (CountFilled(likeliest) > 1 && !NamesColumn(likeliest, label))
+  if (CountFilled(likeliest) > 1 && !NamesColumn(file, likeliest, label))
     throw NoSuchColumn(label_column, likeliest);
   throw failure.value_or(file.Problem(fmt::format(
       "it needs a header row that names the column {:?} and at least one more, set apart by "

@@ -13,6 +13,7 @@ namespace arena {
 struct TableHead {
   char separator;
   std::size_t header_record;
+  std::vector<std::string> folded_names;
   std::vector<std::string> names;
   std::vector<std::vector<std::string>> rows;  // Below the header; each is as wide as `names`.
 
@@ -21,7 +22,7 @@ struct TableHead {
 
   // The columns with the name that a task file gives, in any letter case if none matches exactly.
   // Throws if there is none.
-  std::vector<std::size_t> FindColumns(const Setting& name) const;
+  std::vector<std::size_t> FindColumns(const CsvFile& file, const Setting& name) const;
 };
 
 // The header is the row that names the label column, under the separator that makes it do so.

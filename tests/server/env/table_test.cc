@@ -138,6 +138,8 @@ TEST_F(TableTest, NamesTheRowAndColumnOfABadCell) {
       {"Pets\r\r" + Changed({{"\n", "\r\r"}, {"1200", "?"}}), "row 9, column \"weight\""},
       {Changed({{"blue", "\""}, {"écru", "\""}, {"\n", "\r"}}),
        R"(row 3, column "colour": a quote here takes in)"},
+      {Changed({{"blue", "\"a\n\nb\""}, {"1200", "?"}}), "row 4, column \"weight\""},
+      {Changed({{"blue", "\"a\nb\nc\""}, {"3,red,1200", "\n3,red,?"}}), "row 5, column \"weight\""},
       {"x,kind\nNA,a\nNA,b\nNA,a\n4,b\n", R"(row 2, column "x": "NA" is not)"},
       {"x,kind\n0,a\nNA,b\nn/a,a\n?,b\n1,a\n", R"(row 3, column "x": "NA" is not)"},
       {"x,kind\nR$ 1.50,a\nR$ 2.50,b\n", R"(row 2, column "x": "R$ 1.50" is not)"},
@@ -247,7 +249,7 @@ TEST_F(TableTest, IgnoresColumnsOrReadsThemAsTextWhenTold) {
 }
 
 TEST_F(TableTest, FindsColumnsInAnyLetterCaseOfAnyAlphabet) {
-  EXPECT_EQ(Examples(TaskOn("ÉTÉ (°C),Цена,x,kind\n?,?,1,a\n?,?,2,b\n",
+  EXPECT_EQ(Examples(TaskOn("E\u0301TÉ (°C),Цена,x,kind\n?,?,1,a\n?,?,2,b\n",
                             "ignore_columns = ['été (°c)', 'ЦЕНА']")),
             (RewardByFeatures{{{1}, 1}, {{2}, 0}}));
 }
@@ -255,7 +257,7 @@ TEST_F(TableTest, FindsColumnsInAnyLetterCaseOfAnyAlphabet) {
 TEST_F(TableTest, LosesNoRowsToAnOpenQuoteInAnIgnoredColumn) {
   for (const char* line_end : {"\n", "\r\n", "\r"}) {
     const std::string table = absl::StrReplaceAll(
-        "x,kind,note\n1,a,\"two\nlines\"\n2,b,\"so\n3,a,\n", {{"\n", line_end}});
+        "x,kind,note\n1,a,\"two\n\n\nlines\"\n2,b,\"so\n3,a,\n", {{"\n", line_end}});
     EXPECT_THAT(Refusal(TaskOn(table, "ignore_columns = ['note']")),
                 HasSubstr("row 3 opens a quote that is never closed"));
   }
