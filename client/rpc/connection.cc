@@ -142,11 +142,17 @@ class Connection::Channel {
                  const Request& request) {
     Response response;
     // A query changes nothing, so one whose connection broke can be asked again.
-    Persist(AwaitServer() ? options_.start_patience : std::chrono::milliseconds(0), [&] {
+    const auto patience = AwaitServer() ? options_.start_patience : std::chrono::milliseconds(0);
+    Persist({ErrorCode::kUnavailable}, patience, [&] {
       grpc::ClientContext context;
       Prepare(context);
       context.set_deadline(std::chrono::system_clock::now() + kQueryDeadline);
-      Check((stub_.*method)(&context, request, &response));
+      const grpc::Status status = (stub_.*method)(&context, request, &response);
+      if (status.error_code() == grpc::StatusCode::DEADLINE_EXCEEDED) {
+        throw Error(ErrorCode::kDeadlineExceeded, "the server at {} gave no answer in {} seconds",
+                    options_.server, kQueryDeadline.count());
+      }
+      Check(status);
     });
     return response;
   }

@@ -4,7 +4,6 @@
 #include <optional>
 #include <thread>
 
-#include "common/error.h"
 #include "common/log.h"
 #include "common/random.h"
 
@@ -16,14 +15,10 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kFirstPause{10};
 constexpr std::chrono::milliseconds kLongestPause{1000};
 
-// A stream that sat idle ends with kDeadlineExceeded, but its match lives on.
-bool IsBreak(const Error& error) {
-  return error.code() == ErrorCode::kUnavailable || error.code() == ErrorCode::kDeadlineExceeded;
-}
-
 }  // namespace
 
-void Persist(std::chrono::milliseconds patience, const std::function<void()>& attempt) {
+void Persist(std::initializer_list<ErrorCode> transient, std::chrono::milliseconds patience,
+             const std::function<void()>& attempt) {
   std::optional<Clock::time_point> deadline;
   for (auto pause = kFirstPause;; pause = std::min(2 * pause, kLongestPause)) {
     try {
@@ -32,7 +27,7 @@ void Persist(std::chrono::milliseconds patience, const std::function<void()>& at
     } catch (const Error& error) {
       const bool first_failure = !deadline;
       if (first_failure) deadline = Clock::now() + patience;
-      if (!IsBreak(error) || Clock::now() >= *deadline) throw;
+      if (std::ranges::count(transient, error.code()) == 0 || Clock::now() >= *deadline) throw;
       if (first_failure) log::Warning("{}; trying again", error.what());
     }
     // Jitter keeps a whole class from returning at the same instant.

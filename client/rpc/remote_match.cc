@@ -31,7 +31,9 @@ void RemoteMatch::Report(const v1::Report& report) {
 }
 
 void RemoteMatch::OnLiveStream(const std::function<void()>& exchange) {
-  Persist(connection_.options().resume_patience, [&] {
+  // A stream that sat idle ends with kDeadlineExceeded, but its match lives on.
+  const auto breaks = {ErrorCode::kUnavailable, ErrorCode::kDeadlineExceeded};
+  Persist(breaks, connection_.options().resume_patience, [&] {
     try {
       if (!stream_) Reconnect();
       exchange();

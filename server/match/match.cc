@@ -1,5 +1,7 @@
 #include "server/match/match.h"
 
+#include <absl/container/fixed_array.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -87,8 +89,7 @@ void Match::PlayNextBatch() {
   const std::uint32_t count = next_batch();
   const std::size_t width = plan_.runs();
   rewards_.resize(width * count);
-  const auto room = std::make_unique_for_overwrite<Outcome[]>(rewards_.size());
-  const std::span outcomes(room.get(), rewards_.size());
+  absl::FixedArray<Outcome> outcomes(rewards_.size());  // A vector would first clear them.
   runs_->Play(actions().subspan(rounds_played_ * width, outcomes.size()), outcomes);
   std::ranges::transform(outcomes, rewards_.begin(), &Outcome::observed);
   if (scorer_) scorer_->Add(outcomes);
