@@ -1,5 +1,7 @@
 #include "server/http/listener.h"
 
+#include <unistd.h>
+
 #include <boost/asio/as_tuple.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
@@ -42,6 +44,12 @@ constexpr std::string_view kContentSecurityPolicy =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
+
+// Lowers the calling thread's priority, so that steps seldom queue for a core behind a page. Beside
+// a busy thread it still gets a tenth of the time.
+void YieldToPlay() {
+  [[maybe_unused]] thread_local const int kNiceness = nice(10);  // On Linux, for this thread only.
+}
 
 std::optional<asio::ssl::context> LoadTls(const HttpOptions& options) {
   if (options.tls_cert.empty() && options.tls_key.empty()) return std::nullopt;
@@ -137,7 +145,10 @@ class HttpListener::Loop {
         acceptors_(Listen(io_.get_executor(), options.address, "HTTP")),
         port_(acceptors_.front().local_endpoint().port()) {
     for (tcp::acceptor& acceptor : acceptors_) asio::co_spawn(io_, Admit(acceptor), asio::detached);
-    thread_ = std::jthread([this] { io_.run(); });
+    thread_ = std::jthread([this] {
+      YieldToPlay();
+      io_.run();
+    });
   }
 
   ~Loop() { io_.stop(); }
@@ -199,7 +210,10 @@ class HttpListener::Loop {
     }
   }
 
-  asio::awaitable<SharedReply> Handle(std::string target) { co_return handler_(target); }
+  asio::awaitable<SharedReply> Handle(std::string target) {
+    YieldToPlay();
+    co_return handler_(target);
+  }
 
   // Destroying `io_` unwinds the coroutines, so what they use comes before it.
   Handler handler_;

@@ -1,5 +1,8 @@
 #include "server/store/entries.h"
 
+#include <string>
+#include <vector>
+
 #include "server/match/ranking.h"
 #include "server/store/blobs.h"
 #include "server/store/entry_updates.h"
@@ -17,21 +20,28 @@ std::int64_t StandingsRevision(Database& database, std::string_view fingerprint)
 
 v1::GetLeaderboardResponse ReadStandings(Database& database, std::string_view fingerprint,
                                          std::uint32_t final_runs) {
-  v1::GetLeaderboardResponse board;
+  struct Stored {
+    std::uint32_t id;
+    std::string owner, summary, metrics;
+  };
+  std::vector<Stored> rows;
   database.Read([&](SQLite::Database& sql) {
     auto row = Query(sql,
                      "SELECT id, owner, summary, metrics FROM entries"
                      " WHERE task = ? AND NOT hidden AND length(summary) > 0",
                      fingerprint);
-    while (row.executeStep()) {
-      v1::Entry& entry = *board.add_entries();
-      entry.set_id(row.getColumn(0));
-      entry.set_owner(row.getColumn(1).getString());
-      *entry.mutable_result() = Parse<v1::Result>(row.getColumn(2));
-      entry.set_abandoned(entry.result().abandoned());
-      entry.mutable_metrics()->swap(*Parse<v1::Report>(row.getColumn(3)).mutable_metrics());
-    }
+    while (row.executeStep()) rows.push_back(row.getColumns<Stored, 4>());
   });
+  // Parsing takes longer than reading, and matches would wait for the transaction.
+  v1::GetLeaderboardResponse board;
+  for (const Stored& row : rows) {
+    v1::Entry& entry = *board.add_entries();
+    entry.set_id(row.id);
+    entry.set_owner(row.owner);
+    *entry.mutable_result() = Parse<v1::Result>(row.summary);
+    entry.set_abandoned(entry.result().abandoned());
+    entry.mutable_metrics()->swap(*Parse<v1::Report>(row.metrics).mutable_metrics());
+  }
   RankEntries(final_runs, board);
   return board;
 }

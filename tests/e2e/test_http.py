@@ -3,6 +3,7 @@ import csv
 import http.client
 import io
 import json
+import os
 import select
 import socket
 import sqlite3
@@ -10,6 +11,7 @@ import ssl
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
+import psutil
 import pytest
 from bandit_arena import Client, proto
 from google.protobuf import json_format
@@ -304,3 +306,14 @@ def test_a_second_server_on_the_port_refuses_to_start(server):
 @pytest.mark.parametrize("address", ["8080", "127.0.0.1:", "127.0.0.1:65536", "127.0.0.1:80x"])
 def test_a_bad_address_is_named(address):
     assert address in refusal_to_start("--http", address)
+
+
+def test_only_the_threads_that_serve_pages_lower_their_priority(server, client):
+    add_entry(client, "agent", [0])
+    with contextlib.closing(http.client.HTTPConnection(server.http)) as connection:
+        connection.request("GET", BOARD)
+        assert connection.getresponse().status == 200
+    threads = psutil.Process(server.process.pid).threads()
+    niceness = sorted(os.getpriority(os.PRIO_PROCESS, thread.id) for thread in threads)
+    usual = os.nice(0)
+    assert niceness == [usual] * (len(threads) - 2) + [min(usual + 10, 19)] * 2
