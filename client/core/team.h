@@ -11,8 +11,7 @@
 
 namespace arena {
 
-// An Agent that plays one run for each stream, in lockstep, whichever way the spec makes its
-// agents.
+// An Agent that plays one run for each stream, in lockstep, from `make` or `make_team`.
 std::unique_ptr<Agent> MakeTeam(const AgentSpec& spec, const v1::TaskSpec& task,
                                 const Params& params, std::vector<RandomStream> streams);
 

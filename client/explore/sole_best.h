@@ -11,8 +11,7 @@
 
 namespace arena {
 
-// ActionAt on the probabilities of EpsilonGreedy, in constant time, for values with no tie for
-// best.
+// ActionAt on the probabilities of EpsilonGreedy, in constant time, where one action is best.
 class SoleBestSampler {
  public:
   // There must be at least two actions.
@@ -26,8 +25,7 @@ class SoleBestSampler {
   }
 
   Choice At(std::uint32_t best, double draw) const {
-    // The actions lie along (0, 1) in order, all as wide as each other but for the best one's
-    // bonus.
+    // The actions lie along (0, 1) in order, equally wide but for the best one's bonus.
     const double up_to_best = std::min<double>(draw * actions_per_share_, best);
     const double past_best = (draw - (shares_[1] - shares_[0])) * actions_per_share_;
     const auto action = static_cast<std::uint32_t>(std::max(up_to_best, past_best));

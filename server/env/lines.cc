@@ -46,8 +46,8 @@ std::size_t CountLineBreaks(std::string_view text) {
 
 void LineLedger::AddRecord(std::string_view text) {
   ++records_;
-  if (const std::size_t breaks = CountLineBreaks(text); breaks > 0)
-    tall_.push_back({records_, breaks});
+  const std::size_t breaks = CountLineBreaks(text);
+  if (breaks > 0) tall_.push_back({records_, breaks});
 }
 
 LineLedger::Place LineLedger::Walk(std::size_t last_record) const {

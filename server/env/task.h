@@ -31,15 +31,15 @@ struct Outcome {
 
 // One or more runs in lockstep. Each is one pass through a task's rounds: a pure function of the
 // task, its key and its actions, whatever runs are beside it and however the rounds are cut into
-// calls. Contexts and noise do not depend on the actions. Spans are [run][round]. Not thread-safe.
+// calls. Contexts and noise do not depend on the actions. Not thread-safe.
 class Runs {
  public:
   virtual ~Runs() = default;
 
-  // Writes the contexts of the next `count` rounds, without advancing.
+  // Writes the contexts of the next `count` rounds as [run][round], without advancing.
   virtual void Show(std::uint32_t count, std::span<std::byte> contexts) = 0;
 
-  // Advances each run by as many rounds as it has actions, whose range the caller checks.
+  // Advances by whole rounds, laid out [round][run]. The caller checks the actions' range.
   virtual void Play(std::span<const Action> actions, std::span<Outcome> outcomes) = 0;
 };
 

@@ -44,10 +44,9 @@ class WorldRuns final : public Runs {
   }
 
   void Play(std::span<const Action> actions, std::span<Outcome> outcomes) override {
-    const std::size_t count = actions.size() / episodes_.size();
-    for (std::size_t round = 0; round < count; ++round) {
+    for (std::size_t at = 0; at < actions.size();) {
       const std::span<const double> noise = noise_.Next();
-      for (std::size_t run = 0, at = round; run < noise.size(); ++run, at += count) {
+      for (std::size_t run = 0; run < noise.size(); ++run, ++at) {
         outcomes[at] = PlayRound(run, actions[at], noise_std_ * noise[run]);
       }
     }

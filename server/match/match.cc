@@ -8,6 +8,11 @@
 #include "common/error.h"
 
 namespace arena {
+namespace {
+
+constexpr std::size_t kMovesPerSlice = 2048;
+
+}  // namespace
 
 Match::Match(MatchPlan plan) : plan_(std::move(plan)), runs_(plan_.NewRuns(0, plan_.runs())) {
   actions_.reserve(plan_.moves());
@@ -85,14 +90,32 @@ void Match::Check(const v1::Act& act) const {
   }
 }
 
+// A few rounds at a time, so that their outcomes stay in the cache.
 void Match::PlayNextBatch() {
-  const std::uint32_t count = next_batch();
+  const std::size_t count = next_batch();
   const std::size_t width = plan_.runs();
+  const std::span<const Action> batch = actions().subspan(rounds_played_ * width);
   rewards_.resize(width * count);
-  absl::FixedArray<Outcome> outcomes(rewards_.size());  // A vector would first clear them.
-  runs_->Play(actions().subspan(rounds_played_ * width, outcomes.size()), outcomes);
-  std::ranges::transform(outcomes, rewards_.begin(), &Outcome::observed);
-  if (scorer_) scorer_->Add(outcomes);
+  const std::size_t slice = std::max<std::size_t>(1, kMovesPerSlice / width);
+  for (std::size_t first = 0; first < count; first += slice) {
+    const std::size_t rounds = std::min(slice, count - first);
+    // A batch is laid out by run, and a slice by round.
+    const auto for_each_move = [&](auto visit) {
+      for (std::size_t round = 0; round < rounds; ++round) {
+        for (std::size_t run = 0; run < width; ++run) {
+          visit(run * count + first + round, round * width + run);
+        }
+      }
+    };
+    // Unlike vectors, these are not cleared first.
+    absl::FixedArray<Action> chosen(rounds * width);
+    absl::FixedArray<Outcome> outcomes(chosen.size());
+    for_each_move([&](auto in_batch, auto in_slice) { chosen[in_slice] = batch[in_batch]; });
+    runs_->Play(chosen, outcomes);
+    for_each_move(
+        [&](auto in_batch, auto in_slice) { rewards_[in_batch] = outcomes[in_slice].observed; });
+    if (scorer_) scorer_->Add(outcomes);
+  }
   rounds_played_ += count;
 }
 

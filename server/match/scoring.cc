@@ -175,14 +175,12 @@ std::size_t Scorer::Bytes(const Task& task, std::uint32_t width) {
 
 void Scorer::Add(std::span<const Outcome> outcomes) {
   auto& [task, width, runs, curves, rounds_played, finished_runs] = *tallies_;
-  const std::size_t rounds = outcomes.size() / width;
-  for (std::size_t round = 0; round < rounds; ++round) {
+  for (; !outcomes.empty(); outcomes = outcomes.subspan(width)) {
     OutcomeSums& bin = curves.BinAfter(rounds_played++);
     OutcomeSums sums = bin;  // A local stays in registers.
     for (std::size_t run = 0; run < width; ++run) {
-      const Outcome& outcome = outcomes[run * rounds + round];
-      sums.Add(outcome);
-      runs.Add(run, outcome);
+      sums.Add(outcomes[run]);
+      runs.Add(run, outcomes[run]);
     }
     bin = sums;
   }

@@ -21,7 +21,7 @@ class Scorer {
   // About how much memory it takes.
   static std::size_t Bytes(const Task& task, std::uint32_t width);
 
-  // Counts the next rounds of the runs in play, laid out [run][round].
+  // Counts the next rounds of the runs in play, laid out [round][run].
   void Add(std::span<const Outcome> outcomes);
 
   // Call it once every round of every run is played.

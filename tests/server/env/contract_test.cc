@@ -114,12 +114,13 @@ TEST_P(TaskContract, IsTheSameBesideOtherRuns) {
   runs->Show(rounds, std::as_writable_bytes(std::span(contexts)));
   EXPECT_TRUE(std::ranges::equal(std::span(contexts).last(alone.contexts.size()), alone.contexts));
 
-  std::vector<Action> actions(rounds, 0);
-  actions.resize(2 * rounds, 1);
+  std::vector<Action> actions(2 * rounds);
+  for (std::size_t round = 0; round < rounds; ++round) actions[2 * round + 1] = 1;
   std::vector<Outcome> outcomes(actions.size());
   runs->Play(actions, outcomes);
-  EXPECT_TRUE(std::ranges::equal(std::span(outcomes).last(rounds), alone.outcomes, {},
-                                 &Outcome::observed, &Outcome::observed));
+  for (std::size_t round = 0; round < rounds; ++round) {
+    ASSERT_EQ(outcomes[2 * round + 1].observed, alone.outcomes[round].observed);
+  }
 }
 
 TEST_P(TaskContract, JudgesEachActionAgainstTheOthersOnTheSameContextsAndNoise) {
