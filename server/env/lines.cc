@@ -1,6 +1,7 @@
 #include "server/env/lines.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
@@ -9,10 +10,6 @@
 
 namespace arena {
 namespace {
-
-bool Holds(std::string_view text, char character) {
-  return text.find(character) != std::string_view::npos;
-}
 
 std::string WithLineFeeds(std::string_view text) {
   return absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
@@ -26,7 +23,7 @@ void ForEachLine(const std::filesystem::path& path, Visit visit) {
   for (std::string text; file;) {
     text.append(block, 0, file.read(block.data(), std::ssize(block)).gcount());
     if (text.ends_with('\r') && file.peek() == '\n') file.ignore();
-    if (Holds(text, '\r')) text = WithLineFeeds(text);
+    if (absl::StrContains(text, '\r')) text = WithLineFeeds(text);
     std::string_view rest = text;
     for (std::size_t end = 0; (end = rest.find('\n')) != std::string_view::npos;
          rest.remove_prefix(end + 1)) {
@@ -40,7 +37,7 @@ void ForEachLine(const std::filesystem::path& path, Visit visit) {
 }  // namespace
 
 std::size_t CountLineBreaks(std::string_view text) {
-  if (!Holds(text, '\r') && !Holds(text, '\n')) return 0;
+  if (!absl::StrContains(text, '\r') && !absl::StrContains(text, '\n')) return 0;
   return std::ranges::count(WithLineFeeds(text), '\n');
 }
 
